@@ -1,26 +1,71 @@
 cmake_minimum_required(VERSION 3.18)
-project(wayfare VERSION 0.1.0 LANGUAGES C)
+
+file(STRINGS include/wayfare.h version_line REGEX "^#define WF_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(wayfare VERSION ${version} LANGUAGES C DESCRIPTION "Shortest tours and paths")
+
+option(WAYFARE_TESTS "Build the C tests (needs cmocka)" OFF)
+option(WAYFARE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 # Without errno a square root is one instruction; without contraction costs agree on every CPU.
 add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno -ffp-contract=off)
 
+include(CheckIPOSupported)
+if(WAYFARE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+  add_link_options(${sanitizers})
+else()
+  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/require_library.cmake)
 find_package(Threads REQUIRED)
-find_library(JANSSON_LIBRARY jansson REQUIRED)
+require_library(JANSSON jansson jansson.h libjansson-dev)
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
-add_library(wayfare_static STATIC ${library_sources})
-target_include_directories(wayfare_static PUBLIC include src)
-target_link_libraries(wayfare_static PUBLIC Threads::Threads m ${JANSSON_LIBRARY})
-
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
-if(command_sources)
-  add_executable(wayfare ${command_sources})
-  target_link_libraries(wayfare PRIVATE wayfare_static)
+include_directories(include src)
+include_directories(SYSTEM ${JANSSON_INCLUDE_DIR})
+set(dependencies Threads::Threads m ${JANSSON_LIBRARY})
+
+# The archive holds plain machine code, since link-time bytecode suits one compiler version only.
+add_library(wayfare_static STATIC ${library_sources})
+target_link_libraries(wayfare_static PUBLIC ${dependencies})
+set_target_properties(wayfare_static PROPERTIES
+  OUTPUT_NAME wayfare EXPORT_NAME static INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)
+
+add_library(wayfare_objects OBJECT ${library_sources})
+add_library(wayfare_shared SHARED $<TARGET_OBJECTS:wayfare_objects>)
+target_link_libraries(wayfare_shared PRIVATE ${dependencies})
+set_target_properties(wayfare_shared PROPERTIES
+  OUTPUT_NAME wayfare EXPORT_NAME wayfare VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+add_executable(wayfare ${command_sources} $<TARGET_OBJECTS:wayfare_objects>)
+target_link_libraries(wayfare PRIVATE ${dependencies})
+
+include(cmake/install.cmake)
+
+if(WAYFARE_TESTS)
+  enable_testing()
+  require_library(CMOCKA cmocka cmocka.h libcmocka-dev)
+  file(GLOB test_sources CONFIGURE_DEPENDS tests/test_*.c)
+  foreach(source ${test_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_include_directories(${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
+    target_link_libraries(${name} PRIVATE wayfare_static ${CMOCKA_LIBRARY})
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
 endif()

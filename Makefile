@@ -1,0 +1,77 @@
+# The front door. CMake does the building; `demo`, `test` and `bench` install what they need.
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PREFIX ?= /usr/local
+# Debian's own interpreter, which python3-venv belongs to.
+PYTHON ?= /usr/bin/python3
+
+BUILD_PACKAGES = gcc libc6-dev cmake libjansson-dev
+TEST_PACKAGES = $(BUILD_PACKAGES) clang-format clang-tidy libcmocka-dev pkgconf python3-venv
+BENCH_PACKAGES = $(BUILD_PACKAGES) python3 time
+
+C_SOURCES = $(wildcard src/*/*.c cli/*.c examples/*.c tests/*.c)
+C_HEADERS = $(wildcard include/*.h src/*/*.h cli/*.h tests/*.h)
+TOOLS = .venv/bin
+
+MAKEFLAGS += --no-print-directory
+.NOTPARALLEL:
+.PHONY: build demo install test lint test-c test-python format bench tools clean
+
+build: build/Makefile
+	cmake --build build --parallel $(JOBS) --target wayfare
+
+build/Makefile:
+	cmake -S . -B build -G "Unix Makefiles"
+
+demo:
+	@scripts/install-packages $(BUILD_PACKAGES)
+	@$(MAKE) build
+	build/wayfare solve examples/stops.csv -o build/stops.svg
+	@echo "The picture is build/stops.svg"
+
+install: build/Makefile
+	cmake --build build --parallel $(JOBS)
+	cmake --install build --prefix "$(PREFIX)"
+
+test: lint test-c test-python
+
+lint: tools
+	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+	$(TOOLS)/ruff format --check
+	$(TOOLS)/ruff check
+	$(TOOLS)/mypy
+	$(TOOLS)/python scripts/check_layers.py src
+	@echo $(C_SOURCES) | xargs -n 1 | xargs -t -P $(JOBS) -I {} \
+	    clang-tidy --quiet {} -- -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -fno-caret-diagnostics
+
+test-c: tools
+	cmake -S . -B build/sanitized -DWAYFARE_TESTS=ON -DWAYFARE_SANITIZE=ON \
+	    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS="-O1 -Werror"
+	cmake --build build/sanitized --parallel $(JOBS)
+	cd build/sanitized && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
+
+test-python: tools build
+	$(TOOLS)/pytest
+
+format: tools
+	clang-format -i $(C_SOURCES) $(C_HEADERS)
+	$(TOOLS)/ruff check --select I --fix
+	$(TOOLS)/ruff format
+
+bench:
+	$(if $(DATA),,$(error Name the data folder: make bench DATA=folder [SUITE=name] [OPTIONS=...]))
+	@scripts/install-packages $(BENCH_PACKAGES)
+	@$(MAKE) build
+	$(PYTHON) -m bench --data "$(DATA)" $(OPTIONS) $(SUITE)
+
+tools:
+	@scripts/install-packages $(TEST_PACKAGES)
+	@$(MAKE) --silent .venv/installed
+
+.venv/installed: requirements-dev.txt
+	@echo "Installing into .venv:" $$(cat $<)
+	$(PYTHON) -m venv .venv
+	$(TOOLS)/pip install --quiet --requirement $<
+	touch $@
+
+clean:
+	rm -rf build
