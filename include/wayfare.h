@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -40,6 +41,8 @@ typedef struct {
 typedef struct wf_problem wf_problem;
 
 #define WF_NO_STOP (-1)
+#define WF_MAX_STOPS 50000000
+#define WF_MAX_MATRIX_STOPS 20000
 
 typedef enum {
     WF_ROUND_NONE,
@@ -61,7 +64,7 @@ wf_status wf_problem_from_matrix(const double *costs, int32_t count, wf_problem 
                                  wf_error *error);
 
 /* Asks for a loop from `start`, or for an open path. WF_NO_STOP leaves an end of a path free,
- * and starts a loop at stop 0. A loop takes no `end`. */
+ * and starts a loop at stop 0. A loop takes no `end`; a path that ends at its start is a loop. */
 wf_status wf_problem_set_ends(wf_problem *problem, bool open, int32_t start, int32_t end,
                               wf_error *error);
 
@@ -75,7 +78,30 @@ int32_t wf_problem_size(const wf_problem *problem);
 /* The cost of one leg after rounding; INFINITY where it is forbidden. */
 double wf_problem_cost(const wf_problem *problem, int32_t from, int32_t to);
 
+/* "m" for latitudes and longitudes; NULL where the unit is not known. */
+const char *wf_problem_unit(const wf_problem *problem);
+
+/* `dimensions` numbers a stop, owned by the problem; NULL for a bare matrix. */
+const double *wf_problem_coordinates(const wf_problem *problem, int32_t *dimensions);
+
+typedef struct {
+    char digits[12];
+} wf_id_buffer;
+
+/* A stop's id cell, else its name or label, else its number from 1, written into `buffer`. */
+const char *wf_problem_id(const wf_problem *problem, int32_t stop, wf_id_buffer *buffer);
+
+/* Finds the one stop with this id or, failing that, this name. */
+wf_status wf_problem_find(const wf_problem *problem, const char *id, int32_t *stop,
+                          wf_error *error);
+
 void wf_problem_free(wf_problem *problem);
+
+typedef enum { WF_LAYOUT_UNIFORM, WF_LAYOUT_CLUSTERED } wf_layout;
+
+/* Seeded points in the unit square, to six decimals. */
+wf_status wf_generate_tsp(int32_t count, wf_layout layout, uint64_t seed, wf_problem **out,
+                          wf_error *error);
 
 /* ---- Plans ---- */
 
@@ -146,6 +172,77 @@ wf_options wf_options_default(void);
 /* NULL options means the defaults. */
 wf_status wf_solve(const wf_problem *problem, const wf_options *options, wf_plan **out,
                    wf_error *error);
+
+/* ---- Reading ---- */
+
+#define WF_MAX_INPUT_BYTES 2000000000
+
+/* Where to read: `data` where it is set, else `stream`, else the file at `path`. The form is
+ * recognised from the text. Zero the fields that are not used. */
+typedef struct {
+    const char *path; /* also names the input in messages */
+    FILE *stream;
+    const char *data;
+    size_t length;        /* of `data` */
+    const char *encoding; /* a name that iconv knows; NULL means UTF-8 */
+} wf_input;
+
+/* Reads TSPLIB, a CSV of stops or a CSV matrix. */
+wf_status wf_problem_read(const wf_input *input, wf_problem **out, wf_error *error);
+
+/* Reads a CSV of stops, whose coordinates become optional, and the costs between them. */
+wf_status wf_problem_read_with_matrix(const wf_input *stops, const wf_input *matrix,
+                                      wf_problem **out, wf_error *error);
+
+typedef enum {
+    WF_MATCH_STRICT, /* for wf_check: a stop that the problem lacks is WF_ERR_INFEASIBLE */
+    WF_MATCH_LENIENT /* for an initial plan: unknown and repeated stops are dropped */
+} wf_match;
+
+/* Reads a plan in any form that Wayfare stores, or a plain list of ids. */
+wf_status wf_plan_read(const wf_problem *problem, const wf_input *input, wf_match match,
+                       wf_plan **out, wf_error *error);
+
+/* ---- Writing ---- */
+
+typedef enum {
+    WF_FORMAT_REPORT,    /* plain text for a person */
+    WF_FORMAT_JSON_LINE, /* the result alone */
+    WF_FORMAT_JSON,      /* the result, and what is needed to find its stops in a changed file */
+    WF_FORMAT_CSV,
+    WF_FORMAT_GEOJSON,
+    WF_FORMAT_SVG,
+    WF_FORMAT_TOUR,
+    WF_FORMAT_SOL,
+    WF_FORMAT_TSPLIB /* problems only */
+} wf_format;
+
+/* Where to write: `stream` where it is set, else the file at `path`, which appears whole or not
+ * at all, else memory: `text` is then set, ends in a zero byte, and is the caller's to free(). */
+typedef struct {
+    const char *path;
+    FILE *stream;
+    char *text;
+    size_t length; /* of `text` */
+} wf_output;
+
+/* The format that a file name's extension stands for. */
+wf_status wf_format_from_path(const char *path, wf_format *format, wf_error *error);
+
+/* Says ahead of a search whether a file could be written, and leaves nothing behind. */
+wf_status wf_path_writable(const char *path, wf_error *error);
+
+/* Says ahead of a search whether a format can hold this problem's plans. */
+wf_status wf_format_fits(const wf_problem *problem, wf_format format, wf_error *error);
+
+/* Checks a plan and writes it. */
+wf_status wf_plan_write(const wf_problem *problem, const wf_plan *plan, wf_format format,
+                        wf_output *output, wf_error *error);
+
+/* Writes points in the plane as WF_FORMAT_CSV or WF_FORMAT_TSPLIB. TSPLIB rounds distances to
+ * whole numbers, so the caller gives a `scale` by which coordinates are multiplied. */
+wf_status wf_points_write(const wf_problem *problem, double scale, wf_format format,
+                          wf_output *output, wf_error *error);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -12,4 +12,18 @@ struct wf_plan {
     wf_summary summary;
 };
 
+/* A plan of one route, with room for `count` stops and no summary; NULL without memory. */
+wf_plan *wf_plan_create(int32_t count);
+
+/* A sum that keeps the low bits of its terms (Neumaier 1974), so that order hardly matters. */
+typedef struct {
+    double high, low;
+} wf_sum;
+
+/* Returns the total so far. */
+double wf_sum_add(wf_sum *sum, double term);
+
+/* The cost of the leg that leaves the stop at `position`; 0 at the end of a path. */
+double wf_onward_cost(const wf_problem *problem, const wf_plan *plan, int32_t position);
+
 #endif

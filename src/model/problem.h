@@ -2,10 +2,12 @@
 #ifndef WF_MODEL_PROBLEM_H
 #define WF_MODEL_PROBLEM_H
 
+#include "model/labels.h"
 #include "wayfare.h"
 
 #define WF_EARTH_RADIUS 6371008.8       /* metres */
 #define WF_TSPLIB_EARTH_RADIUS 6378.388 /* kilometres */
+#define WF_MAX_MAGNITUDE 1e100 /* of a coordinate or cost, so that squares and sums stay finite */
 
 typedef enum {
     WF_METRIC_EUCLIDEAN,
@@ -20,6 +22,16 @@ typedef enum {
 typedef struct {
     int32_t from, to;
 } wf_leg;
+
+/* The sheet that a problem was read from, kept so that its rows can be written out again. */
+typedef struct {
+    char *text;     /* NULL where there is no sheet */
+    uint32_t *rows; /* where each stop's row begins */
+    uint32_t header;
+    int32_t columns;
+    char separator;
+    bool has_header, decimal_comma, byte_order_mark;
+} wf_sheet;
 
 struct wf_problem {
     int32_t count;
@@ -39,7 +51,32 @@ struct wf_problem {
 
     wf_leg *fixed; /* required legs between different stops; they may contradict each other */
     int32_t fixed_count;
+    size_t fixed_room;
+
+    wf_labels ids, names; /* either may be absent, and any label empty */
+    bool ids_repeat;      /* names stand in for ids, and two are the same */
+    bool numbered;        /* ids are TSPLIB node numbers */
+    bool latlon;          /* the coordinates are decimal degrees, whatever the metric */
+    char *source;         /* the input's name, or NULL */
+    wf_sheet sheet;
 };
+
+/* A loop with exact costs and no stops yet; NULL without memory. */
+wf_problem *wf_problem_create(void);
+
+/* Refuses a number of stops beyond the limits. */
+wf_status wf_check_size(int64_t count, bool matrix, wf_error *error);
+
+/* Takes a matrix's diagonal to 0, notes whether it is symmetric, and makes it the costs. */
+void wf_problem_adopt_matrix(wf_problem *problem, double *matrix);
+
+/* A stop's coordinates. */
+static inline double *wf_position(const wf_problem *problem, int32_t stop) {
+    return problem->coordinates + (size_t)stop * (size_t)problem->dimensions;
+}
+
+/* A stop's id cell, else its name; empty where it has only a number. */
+const char *wf_stop_label(const wf_problem *problem, int32_t stop);
 
 /* A cost under a rounding rule. */
 double wf_round(double cost, wf_rounding rounding);

@@ -1,0 +1,68 @@
+/* What stops are called. */
+#include "base/number.h"
+#include "base/status.h"
+#include "model/problem.h"
+
+#include <string.h>
+
+const char *wf_stop_label(const wf_problem *problem, int32_t stop) {
+    const char *id = wf_label(&problem->ids, stop);
+    return *id ? id : wf_label(&problem->names, stop);
+}
+
+const char *wf_problem_id(const wf_problem *problem, int32_t stop, wf_id_buffer *buffer) {
+    if (stop < 0 || stop >= problem->count)
+        return NULL;
+    const char *label = wf_stop_label(problem, stop);
+    if (*label)
+        return label;
+    wf_digits number = wf_format_integer(stop + 1);
+    memcpy(buffer->digits, number.text, sizeof buffer->digits);
+    return buffer->digits;
+}
+
+wf_stop_name wf_name_stop(const wf_problem *problem, int32_t stop) {
+    wf_stop_name out;
+    wf_id_buffer buffer;
+    const char *name = wf_label(&problem->names, stop);
+    const char *text = *name ? name : wf_problem_id(problem, stop, &buffer);
+    wf_excerpt shown = wf_excerpt_of(text, strlen(text));
+    if (problem->numbered || !*wf_stop_label(problem, stop))
+        (void)snprintf(out.text, sizeof out.text, "stop %s", shown.text);
+    else
+        (void)snprintf(out.text, sizeof out.text, "'%s'", shown.text);
+    return out;
+}
+
+/* Counts the first two stops that answer to `wanted`. */
+static int32_t search(const wf_problem *problem, const char *wanted, bool by_name,
+                      int32_t found[2]) {
+    int32_t count = 0;
+    wf_id_buffer buffer;
+    for (int32_t stop = 0; stop < problem->count && count < 2 && *wanted; stop++) {
+        const char *text =
+            by_name ? wf_label(&problem->names, stop) : wf_problem_id(problem, stop, &buffer);
+        if (strcmp(text, wanted) == 0)
+            found[count++] = stop;
+    }
+    return count;
+}
+
+wf_status wf_problem_find(const wf_problem *problem, const char *id, int32_t *stop,
+                          wf_error *error) {
+    int32_t found[2];
+    int32_t count = search(problem, id, false, found);
+    if (count == 0)
+        count = search(problem, id, true, found);
+    *stop = count == 1 ? found[0] : WF_NO_STOP;
+    wf_excerpt shown = wf_excerpt_of(id, strlen(id));
+    if (count == 0)
+        return wf_fail(error, WF_ERR_INPUT, "no stop has the id or name '%s'; the first is %s",
+                       shown.text, wf_name_stop(problem, 0).text);
+    if (count > 1)
+        return wf_fail(error, WF_ERR_INPUT,
+                       "stops %d and %d are both named '%s'; rename one, or tell them apart with "
+                       "an id column",
+                       found[0] + 1, found[1] + 1, shown.text);
+    return WF_OK;
+}

@@ -1,0 +1,74 @@
+#include "model/plan.h"
+
+#include "base/status.h"
+#include "model/problem.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+wf_plan *wf_plan_create(int32_t count) {
+    wf_plan *plan = malloc(sizeof *plan);
+    if (!plan)
+        return NULL;
+    *plan = (wf_plan){.stops = malloc(((size_t)count + 1) * sizeof *plan->stops),
+                      .stop_count = count,
+                      .route_starts = calloc(2, sizeof *plan->route_starts),
+                      .route_count = 1,
+                      .summary = {.cost = NAN, .bound = NAN}};
+    if (!plan->stops || !plan->route_starts) {
+        wf_plan_free(plan);
+        return NULL;
+    }
+    plan->route_starts[1] = count;
+    return plan;
+}
+
+wf_status wf_plan_from_stops(const int32_t *stops, int32_t count, wf_plan **out, wf_error *error) {
+    *out = NULL;
+    if (count < 0 || (count > 0 && !stops))
+        return wf_fail(error, WF_ERR_INPUT, "a plan needs an array of stops and their count");
+    *out = wf_plan_create(count);
+    if (!*out)
+        return wf_out_of_memory(error);
+    if (count > 0)
+        memcpy((*out)->stops, stops, (size_t)count * sizeof *stops);
+    return WF_OK;
+}
+
+int32_t wf_plan_route_count(const wf_plan *plan) {
+    return plan->route_count;
+}
+
+const int32_t *wf_plan_route(const wf_plan *plan, int32_t route, int32_t *count) {
+    bool exists = route >= 0 && route < plan->route_count;
+    *count = exists ? plan->route_starts[route + 1] - plan->route_starts[route] : 0;
+    return exists ? plan->stops + plan->route_starts[route] : NULL;
+}
+
+wf_summary wf_plan_summary(const wf_plan *plan) {
+    return plan->summary;
+}
+
+void wf_plan_free(wf_plan *plan) {
+    if (!plan)
+        return;
+    free(plan->stops);
+    free(plan->route_starts);
+    free(plan);
+}
+
+double wf_sum_add(wf_sum *sum, double term) {
+    double total = sum->high + term;
+    sum->low +=
+        fabs(sum->high) >= fabs(term) ? (sum->high - total) + term : (term - total) + sum->high;
+    sum->high = total;
+    return total + sum->low;
+}
+
+double wf_onward_cost(const wf_problem *problem, const wf_plan *plan, int32_t position) {
+    bool last = position + 1 == plan->stop_count;
+    if (last && problem->open)
+        return 0;
+    return wf_problem_cost(problem, plan->stops[position], plan->stops[last ? 0 : position + 1]);
+}
