@@ -52,12 +52,10 @@ set_target_properties(wayfare_shared PROPERTIES
   OUTPUT_NAME wayfare EXPORT_NAME wayfare VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-if(command_sources)
 add_executable(wayfare ${command_sources} $<TARGET_OBJECTS:wayfare_objects>)
 target_link_libraries(wayfare PRIVATE ${dependencies})
 
 include(cmake/install.cmake)
-endif()
 
 if(WAYFARE_TESTS)
   enable_testing()

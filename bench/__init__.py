@@ -1,0 +1,1 @@
+"""Races Wayfare against other solvers. docs/benchmarks.md describes the method."""

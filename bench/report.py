@@ -1,0 +1,76 @@
+"""Markdown: numbers, tables, and the marked regions of the page that they go into."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from bench.solver import Run
+from bench.suite import Results, Suite
+from bench.wayfare import WAYFARE
+
+ABSENT = "-"
+# Below this, starting a process is much of the time, so the library's own time is given too.
+LIBRARY_SECONDS = 0.010
+
+
+def three_digits(value: float) -> str:
+    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
+
+
+def duration(seconds: float) -> str:
+    return f"{three_digits(seconds * 1000)} ms" if seconds < 1 else f"{three_digits(seconds)} s"
+
+
+def gap(cost: float, reference: float) -> str:
+    if math.isinf(cost):
+        return "no tour"
+    return "0%" if cost == reference else f"{100 * (cost / reference - 1):.4f}%"
+
+
+def judged(text: str, *, met: bool) -> str:
+    """A miss is as easy to find as a win."""
+    return text if met else f"**{text}, a miss**"
+
+
+def speedup(ratio: float, goal: float, qualifier: str = "") -> str:
+    return judged(f"{qualifier}{three_digits(ratio)}x", met=ratio >= goal)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def split_sides(runs: list[Run]) -> tuple[list[Run], list[Run]]:
+    """The peers' runs, and Wayfare's."""
+    peer_runs = [run for run in runs if run.solver != WAYFARE.name]
+    return peer_runs, [run for run in runs if run.solver == WAYFARE.name]
+
+
+def provenance(results: Results) -> str:
+    runs = [run for case in results.cases.values() for run in case]
+    verified = sum(run.verified for run in runs)
+    text = f"Measured by `{results.command}` on {results.machine}. "
+    text += f"{verified:,} of {len(runs):,} runs ended with a tour, and each was verified."
+    if verified < len(runs):
+        text += " The others are peers that were cut off; their costs are as they printed them."
+    if results.missing_peers:
+        text += f" **Not installed, so not raced: {', '.join(results.missing_peers)}.**"
+    return text
+
+
+def section(suite: Suite, results: Results) -> str:
+    return f"{suite.tables(results)}\n\n{provenance(results)}"
+
+
+def publish(suite: Suite, results: Results, page: Path) -> None:
+    """Rewrites what lies between `<!-- name -->` and `<!-- /name -->`."""
+    text = section(suite, results)
+    if plot := suite.plot(results):
+        picture = Path("plots", f"{suite.name}.svg")
+        (page.parent / picture).parent.mkdir(exist_ok=True)
+        (page.parent / picture).write_text(plot)
+        text += f"\n\n![Gap against time]({picture})"
+    opening, closing = f"<!-- {suite.name} -->\n", f"<!-- /{suite.name} -->"
+    before, after = re.split(f"(?s){opening}.*{closing}", page.read_text())
+    page.write_text(f"{before}{opening}{text}\n{closing}{after}")

@@ -1,0 +1,69 @@
+"""What a suite supplies, and the saved results from which its tables are written."""
+
+import json
+from abc import ABC, abstractmethod
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from bench.data import Data
+from bench.solver import Run, Solver
+
+
+@dataclass(frozen=True)
+class Settings:
+    seeds: int
+    cap: float  # seconds; each suite says what it limits
+    full: bool = False
+
+
+@dataclass(frozen=True)
+class Results:
+    command: str
+    machine: str
+    missing_peers: list[str]
+    settings: Settings
+    cases: dict[str, list[Run]]
+
+    def save(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(asdict(self)))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        fields = json.loads(path.read_text())
+        fields["settings"] = Settings(**fields["settings"])
+        fields["cases"] = {
+            case: [Run(**run) for run in runs] for case, runs in fields["cases"].items()
+        }
+        return cls(**fields)
+
+
+class Suite(ABC):
+    """A list of cases. Each case runs its peers and then Wayfare, on the same core."""
+
+    name: str
+    default: Settings
+    full: Settings
+    peers: tuple[Solver, ...] = ()
+    # Such a suite's cases run one at a time, with nothing beside them.
+    needs_all_cores = False
+
+    @abstractmethod
+    def cases(self, data: Data, settings: Settings) -> list[str]: ...
+
+    def run_peers(self, case: str, data: Data, settings: Settings) -> list[Run]:
+        return []
+
+    @abstractmethod
+    def run_wayfare(
+        self, case: str, data: Data, settings: Settings, peer_runs: list[Run]
+    ) -> list[Run]: ...
+
+    @abstractmethod
+    def tables(self, results: Results) -> str:
+        """Markdown."""
+
+    def plot(self, results: Results) -> str | None:
+        """SVG, where the suite has a picture."""
+        return None
