@@ -52,8 +52,11 @@ set_target_properties(wayfare_shared PROPERTIES
   OUTPUT_NAME wayfare EXPORT_NAME wayfare VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
+# Each shared library delays the command's start. The C library stays shared all the same: iconv
+# loads modules that must match its version.
+find_library(JANSSON_ARCHIVE NAMES libjansson.a jansson)
 add_executable(wayfare ${command_sources} $<TARGET_OBJECTS:wayfare_objects>)
-target_link_libraries(wayfare PRIVATE ${dependencies})
+target_link_libraries(wayfare PRIVATE Threads::Threads m ${JANSSON_ARCHIVE})
 
 include(cmake/install.cmake)
 
