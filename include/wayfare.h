@@ -185,6 +185,7 @@ typedef struct {
     const char *data;
     size_t length;        /* of `data` */
     const char *encoding; /* a name that iconv knows; NULL means UTF-8 */
+    char decimal_mark; /* '.' or ',' settles what 1,234 means in a CSV; 0 leaves it to the file */
 } wf_input;
 
 /* Reads TSPLIB, a CSV of stops or a CSV matrix. */
@@ -226,8 +227,8 @@ typedef struct {
     size_t length; /* of `text` */
 } wf_output;
 
-/* The format that a file name's extension stands for. */
-wf_status wf_format_from_path(const char *path, wf_format *format, wf_error *error);
+/* The format that a name such as "csv", or a file name's extension, stands for. */
+wf_status wf_format_from_name(const char *name, wf_format *format, wf_error *error);
 
 /* Says ahead of a search whether a file could be written, and leaves nothing behind. */
 wf_status wf_path_writable(const char *path, wf_error *error);
@@ -238,6 +239,10 @@ wf_status wf_format_fits(const wf_problem *problem, wf_format format, wf_error *
 /* Checks a plan and writes it. */
 wf_status wf_plan_write(const wf_problem *problem, const wf_plan *plan, wf_format format,
                         wf_output *output, wf_error *error);
+
+/* Writes the JSON line that stands for an input without a plan. `name` may be NULL. */
+wf_status wf_failure_write(const char *name, wf_status status, const char *message,
+                           wf_output *output, wf_error *error);
 
 /* Writes points in the plane as WF_FORMAT_CSV or WF_FORMAT_TSPLIB. TSPLIB rounds distances to
  * whole numbers, so the caller gives a `scale` by which coordinates are multiplied. */

@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char *text_of(const wf_index *index, int32_t stop, wf_id_buffer *buffer) {
+    return index->key == WF_BY_NAME ? wf_label(&index->problem->names, stop)
+                                    : wf_problem_id(index->problem, stop, buffer);
+}
+
 static int32_t *slot_of_id(const wf_index *index, const char *id) {
     uint64_t hash = 0;
     for (const char *at = id; *at; at++)
@@ -13,7 +18,7 @@ static int32_t *slot_of_id(const wf_index *index, const char *id) {
     wf_id_buffer buffer;
     for (hash = wf_hash(hash);; hash++) {
         int32_t *slot = &index->slots[hash & index->mask];
-        if (!*slot || strcmp(wf_problem_id(index->problem, *slot - 1, &buffer), id) == 0)
+        if (!*slot || strcmp(text_of(index, *slot - 1, &buffer), id) == 0)
             return slot;
     }
 }
@@ -34,19 +39,18 @@ static int32_t *slot_of_position(const wf_index *index, const double *position) 
     }
 }
 
-wf_status wf_index_build(wf_index *index, const wf_problem *problem, bool by_position,
-                         wf_error *error) {
+wf_status wf_index_build(wf_index *index, const wf_problem *problem, wf_key key, wf_error *error) {
     uint32_t size = 4;
     while (size < 2 * (uint32_t)problem->count)
         size *= 2;
     int32_t *block = calloc(size + (size_t)problem->count, sizeof *block);
     if (!block)
         return wf_out_of_memory(error);
-    *index = (wf_index){problem, by_position, size - 1, block, block + size};
+    *index = (wf_index){problem, key, size - 1, block, block + size};
     wf_id_buffer buffer;
     for (int32_t stop = problem->count - 1; stop >= 0; stop--) {
-        int32_t *slot = by_position ? slot_of_position(index, wf_position(problem, stop))
-                                    : slot_of_id(index, wf_problem_id(problem, stop, &buffer));
+        int32_t *slot = key == WF_BY_POSITION ? slot_of_position(index, wf_position(problem, stop))
+                                              : slot_of_id(index, text_of(index, stop, &buffer));
         index->next[stop] = *slot - 1;
         *slot = stop + 1;
     }
@@ -83,10 +87,10 @@ static bool ids_ascend(const wf_problem *problem) {
 
 wf_status wf_find_repeated_id(wf_problem *problem, int32_t pair[2], wf_error *error) {
     pair[0] = pair[1] = WF_NO_STOP;
-    if ((problem->ids.count == 0 && problem->names.count == 0) || ids_ascend(problem))
+    if (!wf_has_labels(problem) || ids_ascend(problem))
         return WF_OK;
     wf_index index;
-    WF_TRY(wf_index_build(&index, problem, false, error));
+    WF_TRY(wf_index_build(&index, problem, WF_BY_ID, error));
     for (int32_t stop = 0; stop < problem->count && pair[0] == WF_NO_STOP; stop++) {
         int32_t other = index.next[stop];
         problem->ids_repeat |= other != WF_NO_STOP;

@@ -1,16 +1,126 @@
+/* Recognising the form of a problem's text, and handing it to its reader. */
+#include "io/align.h"
+#include "io/csv_stops.h"
+#include "io/csv_table.h"
 #include "io/tsplib.h"
 #include "model/problem.h"
 
-wf_status wf_problem_read(const wf_input *input, wf_problem **out, wf_error *error) {
+#include <string.h>
+
+typedef enum { WHOLE_PROBLEM, STOPS_ONLY, COSTS_ONLY } part;
+
+static wf_status refuse_other_forms(const wf_text *text) {
+    const char *at = wf_skip_space(text->begin);
+    if (*at == '{' || (*at == '[' && strchr("[{", *wf_skip_space(at + 1))) ||
+        wf_skip_words(at, "<?XML"))
+        return wf_refuse(text, at,
+                         "problems are not read from JSON or XML; supply TSPLIB, or a CSV with lat "
+                         "and lon or x and y columns");
+    for (int32_t line = 0; line < 10; line++, at = wf_skip_space(wf_line_end(at)))
+        if (wf_skip_words(at, "CUST NO") && memmem(at, (size_t)(wf_line_end(at) - at), "DEMAND", 6))
+            return wf_refuse(text, at,
+                             "Solomon files are not supported; Wayfare plans for one vehicle "
+                             "without loads or time windows");
+    return WF_OK;
+}
+
+/* A matrix may have stops called X and Y, but then its rows begin with its headings too. */
+static wf_status heads_matrix(const wf_text *text, const wf_headings *headings, bool *matrix) {
+    wf_csv top = {.at = headings->row, .separator = headings->separator};
+    wf_csv below = {.separator = headings->separator};
+    int32_t echoes = 0;
+    wf_csv_next(&top);
+    below.at = top.at;
+    for (int32_t row = 0; row < 2 && wf_csv_next(&below); row++) {
+        bool echoed = false;
+        for (int32_t column = 1; column < top.used; column++)
+            echoed |= below.cells[0].length && wf_cells_match(top.cells[column], below.cells[0]);
+        echoes += echoed;
+    }
+    *matrix = echoes == 2 && headings->columns[WF_COLUMN_NAME] != 0;
+    return wf_csv_close(&top, text, wf_csv_close(&below, text, WF_OK));
+}
+
+/* Beside a matrix, any first row of two cells or more will do for headings. */
+static wf_status take_any_headings(const wf_text *text, wf_headings *headings) {
+    const char *begin = wf_csv_dialects(text).begin;
+    wf_csv csv = {0};
+    WF_TRY(wf_choose_separator(text, &csv.separator));
+    int32_t rows = 0;
+    while (wf_csv_next_sample(&csv, begin, &rows) && csv.used < 2)
+        continue;
+    if (csv.used < 2 && !wf_csv_seek(&csv, begin))
+        return wf_csv_close(&csv, text, wf_check_size(0, false, text->error));
+    *headings = wf_read_headings(&csv);
+    return wf_csv_close(&csv, text, WF_OK);
+}
+
+static wf_status read_csv(wf_text *text, part wanted, wf_problem *problem) {
+    if (wanted == COSTS_ONLY)
+        return wf_read_table(text, true, problem);
+    wf_headings headings;
+    bool matrix = false;
+    WF_TRY(wf_find_headings(text, &headings));
+    if (headings.has_coordinates)
+        WF_TRY(heads_matrix(text, &headings, &matrix));
+    if (wanted == WHOLE_PROBLEM && (matrix || !headings.has_coordinates))
+        return wf_read_table(text, false, problem);
+    if (!headings.row) {
+        wf_problem *points = wf_problem_create();
+        bool bare = points && wf_read_table(text, false, points) == WF_OK && !points->matrix;
+        wf_problem_free(points);
+        if (bare)
+            return wf_read_table(text, false, problem);
+        WF_TRY(take_any_headings(text, &headings));
+    }
+    WF_TRY(wf_read_stops(text, &headings,
+                         wanted == STOPS_ONLY ? WF_SHEET_WITH_MATRIX : WF_SHEET_PROBLEM, problem));
+    problem->sheet.text = text->bytes;
+    text->bytes = NULL;
+    return WF_OK;
+}
+
+static wf_status fill(wf_text *text, const char *name, part wanted, wf_problem *problem) {
+    if (!problem || (name && !(problem->source = strdup(name))))
+        return wf_out_of_memory(text->error);
+    if (wf_is_tsplib(text))
+        return wanted == STOPS_ONLY ? wf_fail(text->error, WF_ERR_INPUT,
+                                              "a TSPLIB file has costs of its own; --matrix goes "
+                                              "with a CSV of stops")
+                                    : wf_read_tsplib(text, problem);
+    WF_TRY(refuse_other_forms(text));
+    return read_csv(text, wanted, problem);
+}
+
+static wf_status read_part(const wf_input *input, part wanted, wf_problem **out, wf_error *error) {
     wf_text text;
     *out = NULL;
-    WF_TRY(wf_blame(input->path, wf_text_load(&text, input, error), error));
+    WF_TRY(wf_blame(input->path, wf_text_load(&text, input, "--encoding", error), error));
     wf_problem *problem = wf_problem_create();
-    wf_status status = problem ? wf_read_tsplib(&text, problem) : wf_out_of_memory(error);
+    wf_status status = fill(&text, input->path, wanted, problem);
     wf_text_free(&text);
     if (status == WF_OK)
         *out = problem;
     else
         wf_problem_free(problem);
     return wf_blame(input->path, status, error);
+}
+
+wf_status wf_problem_read(const wf_input *input, wf_problem **out, wf_error *error) {
+    return read_part(input, WHOLE_PROBLEM, out, error);
+}
+
+wf_status wf_problem_read_with_matrix(const wf_input *stops, const wf_input *matrix,
+                                      wf_problem **out, wf_error *error) {
+    wf_problem *costs = NULL;
+    WF_TRY(read_part(stops, STOPS_ONLY, out, error));
+    wf_status status = read_part(matrix, COSTS_ONLY, &costs, error);
+    if (status == WF_OK)
+        status = wf_blame(matrix->path, wf_align_matrix(*out, costs, error), error);
+    wf_problem_free(costs);
+    if (status != WF_OK) {
+        wf_problem_free(*out);
+        *out = NULL;
+    }
+    return status;
 }

@@ -106,7 +106,7 @@ static wf_status convert(buffer *raw, const char *encoding, bool *whole, wf_erro
     return overflowed ? too_large(error) : WF_OK;
 }
 
-static wf_status load(wf_text *text, const wf_input *input, buffer *raw) {
+static wf_status load(wf_text *text, const wf_input *input, const char *option, buffer *raw) {
     const char *encoding = input->encoding ? input->encoding : "UTF-8";
     bool whole = true;
     WF_TRY(read_bytes(input, raw, text->error));
@@ -123,17 +123,19 @@ static wf_status load(wf_text *text, const wf_input *input, buffer *raw) {
     if (!whole || text->end != raw->bytes + raw->length)
         return wf_refuse(text, text->end,
                          "these bytes are not %s text; save the file as UTF-8, or name its "
-                         "character set, as in --encoding windows-1252 or --encoding utf-16",
-                         wf_word_at(encoding).text);
+                         "character set, as in %s windows-1252 or %s utf-16",
+                         wf_word_at(encoding).text, option, option);
     if (*wf_skip_space(text->begin) == '\0')
         return wf_fail(text->error, WF_ERR_INPUT, "it is empty: there are no stops");
     return WF_OK;
 }
 
-wf_status wf_text_load(wf_text *text, const wf_input *input, wf_error *error) {
+wf_status wf_text_load(wf_text *text, const wf_input *input, const char *option, wf_error *error) {
     buffer raw = {0};
-    *text = (wf_text){.error = error};
-    wf_status status = load(text, input, &raw);
+    *text = (wf_text){.decimal_mark = input->decimal_mark, .error = error};
+    if (input->decimal_mark && input->decimal_mark != '.' && input->decimal_mark != ',')
+        return wf_fail(error, WF_ERR_INPUT, "decimal_mark must be '.', ',' or 0");
+    wf_status status = load(text, input, option, &raw);
     text->bytes = raw.bytes;
     if (status != WF_OK)
         wf_text_free(text);
@@ -182,16 +184,23 @@ const char *wf_next_line(const char *at) {
     return at + (*at == '\n');
 }
 
-static char upper(char c) {
-    return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);
-}
-
 const char *wf_skip_words(const char *at, const char *words) {
     for (; *words; at++, words++)
-        if (upper(*at) != *words)
+        if (wf_upper(*at) != *words)
             return NULL;
-    bool goes_on = (upper(*at) >= 'A' && upper(*at) <= 'Z') || wf_is_digit(*at) || *at == '_';
+    bool goes_on = wf_is_letter(*at) || wf_is_digit(*at) || *at == '_';
     return goes_on ? NULL : at;
+}
+
+bool wf_is_one_of(const char *text, size_t length, const char *choices) {
+    for (const char *choice = choices; *choice; choice = strchr(choice, '|') + 1) {
+        size_t same = 0;
+        while (same < length && choice[same] != '|' && choice[same] == wf_upper(text[same]))
+            same++;
+        if (same == length && choice[same] == '|')
+            return true;
+    }
+    return false;
 }
 
 wf_excerpt wf_word_at(const char *at) {

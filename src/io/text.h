@@ -9,10 +9,12 @@ typedef struct {
     char *bytes;             /* ends in a zero byte and holds no other */
     const char *begin, *end; /* without the byte-order mark */
     bool byte_order_mark;    /* a spreadsheet will need one to read this text back */
+    char decimal_mark;
     wf_error *error;
 } wf_text;
 
-wf_status wf_text_load(wf_text *text, const wf_input *input, wf_error *error);
+/* `option` is the one that names this input's character set. */
+wf_status wf_text_load(wf_text *text, const wf_input *input, const char *option, wf_error *error);
 void wf_text_free(wf_text *text);
 
 /* Puts the input's name before the message of a failure, and passes the status on. */
@@ -25,6 +27,17 @@ void wf_describe_at(const wf_text *text, const char *at, const char *format, ...
 
 /* Refuses the input, naming the line that holds `at`. */
 #define wf_refuse(text, at, ...) (wf_describe_at((text), (at), __VA_ARGS__), WF_ERR_INPUT)
+
+#define WF_COUNT(table) (sizeof(table) / sizeof *(table))
+
+/* For ASCII alone, where the C library's would follow the locale. */
+static inline char wf_upper(char c) {
+    return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);
+}
+
+static inline bool wf_is_letter(char c) {
+    return wf_upper(c) >= 'A' && wf_upper(c) <= 'Z';
+}
 
 static inline bool wf_ends_line(char c) {
     return c == '\n' || c == '\r' || c == '\0';
@@ -49,6 +62,9 @@ const char *wf_next_line(const char *at);
 
 /* Past the words that `at` begins with, in either case, or NULL. `words` is in upper case. */
 const char *wf_skip_words(const char *at, const char *words);
+
+/* Whether the text is one of `choices`, which are in upper case and each end in '|'. */
+bool wf_is_one_of(const char *text, size_t length, const char *choices);
 
 /* The text from `at` to the next space, for a message. */
 wf_excerpt wf_word_at(const char *at);

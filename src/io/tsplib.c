@@ -7,8 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-#define COUNT(table) (sizeof(table) / sizeof *(table))
-
 typedef struct {
     const char *name;
     wf_metric metric;
@@ -122,7 +120,7 @@ static wf_status read_dimension(reader *in) {
 static wf_status read_weight_type(reader *in) {
     if (in->type)
         return wf_refuse(in->text, in->at, "EDGE_WEIGHT_TYPE is given twice");
-    for (size_t i = 0; i < COUNT(WEIGHT_TYPES); i++)
+    for (size_t i = 0; i < WF_COUNT(WEIGHT_TYPES); i++)
         if (wf_skip_words(in->at, WEIGHT_TYPES[i].name)) {
             in->type = &WEIGHT_TYPES[i];
             return skip_line(in);
@@ -134,7 +132,7 @@ static wf_status read_weight_type(reader *in) {
 }
 
 static wf_status read_weight_format(reader *in) {
-    for (size_t i = 0; i < COUNT(WEIGHT_FORMATS); i++)
+    for (size_t i = 0; i < WF_COUNT(WEIGHT_FORMATS); i++)
         if (wf_skip_words(in->at, WEIGHT_FORMATS[i].name))
             in->format = &WEIGHT_FORMATS[i];
     if (!in->format && !wf_skip_words(in->at, "FUNCTION"))
@@ -368,7 +366,7 @@ static const struct {
 static wf_status read_keyword(reader *in) {
     if (*in->at == '#')
         return skip_line(in);
-    for (size_t i = 0; i < COUNT(KEYWORDS); i++) {
+    for (size_t i = 0; i < WF_COUNT(KEYWORDS); i++) {
         const char *end = wf_skip_words(in->at, KEYWORDS[i].name);
         if (end) {
             end = wf_skip_blanks(end);
@@ -399,7 +397,7 @@ wf_status wf_read_tsplib(const wf_text *text, wf_problem *problem) {
     if (!in.fixed_edges)
         return WF_OK;
     wf_index index;
-    WF_TRY(wf_index_build(&index, problem, false, text->error));
+    WF_TRY(wf_index_build(&index, problem, WF_BY_ID, text->error));
     wf_status status = read_fixed_edges(&in, &index);
     wf_index_free(&index);
     return status;

@@ -7,7 +7,7 @@
 
 const char *wf_stop_label(const wf_problem *problem, int32_t stop) {
     const char *id = wf_label(&problem->ids, stop);
-    return *id ? id : wf_label(&problem->names, stop);
+    return *id || problem->captioned ? id : wf_label(&problem->names, stop);
 }
 
 const char *wf_problem_id(const wf_problem *problem, int32_t stop, wf_id_buffer *buffer) {
@@ -26,8 +26,8 @@ wf_stop_name wf_name_stop(const wf_problem *problem, int32_t stop) {
     wf_id_buffer buffer;
     const char *name = wf_label(&problem->names, stop);
     const char *text = *name ? name : wf_problem_id(problem, stop, &buffer);
-    wf_excerpt shown = wf_excerpt_of(text, strlen(text));
-    if (problem->numbered || !*wf_stop_label(problem, stop))
+    wf_excerpt shown = wf_label_excerpt(text);
+    if (problem->numbered || (!*name && !*wf_stop_label(problem, stop)))
         (void)snprintf(out.text, sizeof out.text, "stop %s", shown.text);
     else
         (void)snprintf(out.text, sizeof out.text, "'%s'", shown.text);
@@ -55,7 +55,7 @@ wf_status wf_problem_find(const wf_problem *problem, const char *id, int32_t *st
     if (count == 0)
         count = search(problem, id, true, found);
     *stop = count == 1 ? found[0] : WF_NO_STOP;
-    wf_excerpt shown = wf_excerpt_of(id, strlen(id));
+    wf_excerpt shown = wf_label_excerpt(id);
     if (count == 0)
         return wf_fail(error, WF_ERR_INPUT, "no stop has the id or name '%s'; the first is %s",
                        shown.text, wf_name_stop(problem, 0).text);

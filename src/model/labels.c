@@ -49,3 +49,7 @@ wf_excerpt wf_excerpt_of(const char *text, size_t length) {
     }
     return out;
 }
+
+wf_excerpt wf_label_excerpt(const char *label) {
+    return wf_excerpt_of(label, strlen(label));
+}

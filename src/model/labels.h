@@ -30,6 +30,7 @@ typedef struct {
 
 /* Cuts long UTF-8 text short and turns control characters into spaces. */
 wf_excerpt wf_excerpt_of(const char *text, size_t length);
+wf_excerpt wf_label_excerpt(const char *label);
 
 /* The bytes in the control character that `text` begins with, or 0 where it is printable. */
 size_t wf_control_length(const char *text);

@@ -30,7 +30,7 @@ typedef struct {
     uint32_t header;
     int32_t columns;
     char separator;
-    bool has_header, decimal_comma, byte_order_mark;
+    bool decimal_comma, byte_order_mark;
 } wf_sheet;
 
 struct wf_problem {
@@ -54,6 +54,7 @@ struct wf_problem {
     size_t fixed_room;
 
     wf_labels ids, names; /* either may be absent, and any label empty */
+    bool captioned;       /* names come from some other column, and do not stand in for ids */
     bool ids_repeat;      /* names stand in for ids, and two are the same */
     bool numbered;        /* ids are TSPLIB node numbers */
     bool latlon;          /* the coordinates are decimal degrees, whatever the metric */
@@ -73,6 +74,11 @@ void wf_problem_adopt_matrix(wf_problem *problem, double *matrix);
 /* A stop's coordinates. */
 static inline double *wf_position(const wf_problem *problem, int32_t stop) {
     return problem->coordinates + (size_t)stop * (size_t)problem->dimensions;
+}
+
+/* Whether stops are known by more than their place in the input. */
+static inline bool wf_has_labels(const wf_problem *problem) {
+    return problem->ids.count > 0 || (problem->names.count > 0 && !problem->captioned);
 }
 
 /* A stop's id cell, else its name; empty where it has only a number. */

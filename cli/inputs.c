@@ -1,0 +1,62 @@
+/* Reading what the command line names. */
+#include "commands.h"
+#include "io/text.h"
+
+#include <string.h>
+
+static bool is_standard(const char *path) {
+    return path && strcmp(path, "-") == 0;
+}
+
+const char *input_name(const char *path) {
+    return is_standard(path) ? "standard input" : path;
+}
+
+wf_status check_standard_input(const request *asked, wf_error *error) {
+    int readers = is_standard(asked->matrix) + is_standard(asked->initial);
+    bool shared = readers > 0 && asked->command == SOLVE && asked->operand_count > 1;
+    for (int i = 0; i < asked->operand_count; i++)
+        readers += is_standard(asked->operands[i]);
+    if (readers > 1 || shared)
+        return wf_fail(error, WF_ERR_INPUT, "standard input (-) can be read only once");
+    return WF_OK;
+}
+
+static wf_input input_for(const request *asked, const char *path) {
+    return (wf_input){.path = input_name(path),
+                      .stream = is_standard(path) ? stdin : NULL,
+                      .encoding = asked->encoding,
+                      .decimal_mark =
+                          (char)(asked->decimal == NOT_GIVEN ? 0 : ".,"[asked->decimal])};
+}
+
+static wf_status find_end(const wf_problem *problem, const char *option, const char *id,
+                          int32_t *stop, wf_error *error) {
+    *stop = WF_NO_STOP;
+    return id ? wf_blame(option, wf_problem_find(problem, id, stop, error), error) : WF_OK;
+}
+
+static wf_status apply_options(const request *asked, wf_problem *problem, wf_error *error) {
+    int32_t start = WF_NO_STOP;
+    int32_t end = WF_NO_STOP;
+    WF_TRY(find_end(problem, "--start", asked->start, &start, error));
+    WF_TRY(find_end(problem, "--end", asked->end, &end, error));
+    if (asked->rounding != NOT_GIVEN)
+        WF_TRY(wf_problem_set_rounding(problem, (wf_rounding)asked->rounding, error));
+    return wf_problem_set_ends(problem, asked->open || asked->end, start, end, error);
+}
+
+wf_status load_problem(const request *asked, const char *path, wf_problem **out, wf_error *error) {
+    wf_input input = input_for(asked, path);
+    wf_input matrix = input_for(asked, asked->matrix);
+    WF_TRY(asked->matrix ? wf_problem_read_with_matrix(&input, &matrix, out, error)
+                         : wf_problem_read(&input, out, error));
+    return wf_blame(input.path, apply_options(asked, *out, error), error);
+}
+
+wf_status load_plan(const request *asked, const char *path, const wf_problem *problem,
+                    wf_match match, wf_plan **out, wf_error *error) {
+    wf_input input = input_for(asked, path);
+    input.encoding = asked->plan_encoding;
+    return wf_plan_read(problem, &input, match, out, error);
+}

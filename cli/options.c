@@ -1,0 +1,277 @@
+#include "options.h"
+
+#include "base/number.h"
+#include "base/status.h"
+#include "model/labels.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(table) ((int)(sizeof(table) / sizeof *(table)))
+
+typedef enum { FLAG, TEXT, LIST, NUMBER, POSITIVE, WHOLE, SEED, CHOICE, UNSUPPORTED } kind;
+
+typedef struct {
+    const char *name;
+    char letter;
+    kind kind;
+    size_t field;
+    unsigned commands;
+    const char
+        *value;       /* its name in the help; for a CHOICE, the words in the order of their enum */
+    const char *help; /* for UNSUPPORTED, the reason */
+} option;
+
+#define FIELD(name) offsetof(request, name)
+#define ANY (SOLVE | CHECK | GENERATE)
+#define ONE_VEHICLE "Wayfare plans for one vehicle without loads or time windows"
+#define TWO_METHODS "the methods are auto and greedy"
+
+static const option OPTIONS[] = {
+    {"time", 0, POSITIVE, FIELD(time), SOLVE, "S",
+     "seconds for the whole command; the search uses them all"},
+    {"iterations", 0, WHOLE, FIELD(iterations), SOLVE, "N",
+     "limit on work; the same seed and threads repeat a run"},
+    {"target", 0, NUMBER, FIELD(target), SOLVE, "COST", "stop at this cost or better"},
+    {"seed", 0, SEED, FIELD(seed), SOLVE | GENERATE, "N", "of the random numbers (default 1)"},
+    {"threads", 0, WHOLE, FIELD(threads), SOLVE, "N",
+     "default: the cores that the process may use"},
+    {"method", 0, CHOICE, FIELD(method), SOLVE, "auto|greedy",
+     "greedy builds a tour and does not improve it"},
+    {"initial", 0, TEXT, FIELD(initial), SOLVE, "PLAN",
+     "start from an earlier plan; stops may have changed"},
+    {"open", 0, FLAG, FIELD(open), SOLVE | CHECK, NULL,
+     "a path, not a loop; ends that are not named are free"},
+    {"start", 0, TEXT, FIELD(start), SOLVE | CHECK, "ID", "the first stop, by id or name"},
+    {"end", 0, TEXT, FIELD(end), SOLVE | CHECK, "ID", "the last stop; implies --open"},
+    {"matrix", 0, TEXT, FIELD(matrix), SOLVE | CHECK, "FILE",
+     "road costs for a CSV of stops, aligned by label"},
+    {"rounding", 0, CHOICE, FIELD(rounding), SOLVE | CHECK, "none|nearest|truncate1|up",
+     "of each leg, in place of the file format's rule"},
+    {"encoding", 0, TEXT, FIELD(encoding), SOLVE | CHECK, "NAME",
+     "character set of FILE and --matrix (default UTF-8)"},
+    {"plan-encoding", 0, TEXT, FIELD(plan_encoding), SOLVE | CHECK, "NAME",
+     "character set of PLAN (default UTF-8, as written)"},
+    {"decimal", 0, CHOICE, FIELD(decimal), SOLVE | CHECK, "point|comma",
+     "the decimal mark, where a CSV leaves it open"},
+    {"stops", 'n', WHOLE, FIELD(stops), GENERATE, "N", "how many (default 100)"},
+    {"clustered", 0, FLAG, FIELD(clustered), GENERATE, NULL, "in clusters, not uniform"},
+    {"scale", 0, POSITIVE, FIELD(scale), GENERATE, "SIDE",
+     "of the square (default 1; for TSPLIB, 1000000)"},
+    {"output", 'o', LIST, FIELD(outputs), SOLVE | CHECK, "FILE",
+     "write .csv .json .geojson .svg .tour .sol; may repeat"},
+    {"output", 'o', LIST, FIELD(outputs), GENERATE, "FILE", "write .csv or .tsp; may repeat"},
+    {"format", 0, TEXT, FIELD(format), ANY, "NAME",
+     "such as csv, for an output without an extension"},
+    {"json", 0, FLAG, FIELD(json), SOLVE | CHECK, NULL, "print one line of JSON for each file"},
+    {"help", 'h', FLAG, FIELD(help), ANY, NULL, "print this help"},
+    {"version", 0, FLAG, FIELD(version), ANY, NULL, "print the version"},
+    {"capacity", 0, UNSUPPORTED, 0, ANY, NULL, ONE_VEHICLE},
+    {"vehicles", 0, UNSUPPORTED, 0, ANY, NULL, ONE_VEHICLE},
+    {"durations", 0, UNSUPPORTED, 0, ANY, NULL, ONE_VEHICLE},
+    {"max-duration", 0, UNSUPPORTED, 0, ANY, NULL, ONE_VEHICLE},
+    {"speed", 0, UNSUPPORTED, 0, ANY, NULL, ONE_VEHICLE},
+    {"exact", 0, UNSUPPORTED, 0, ANY, NULL,
+     "Wayfare does not search on for a proof; --time gives it longer"},
+    {"model", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
+    {"search", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
+    {"attempts", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
+    {"device", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
+    {"temperature", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
+    {"starts", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
+    {"augment", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
+    {"cooling", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
+    {"flips", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
+    {"mutation", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
+};
+
+static const struct {
+    command command;
+    const char *name, *operands, *help;
+} COMMANDS[] = {
+    {SOLVE, "solve", "FILE...", "the shortest loop or path through each file's stops"},
+    {CHECK, "check", "FILE PLAN", "whether a plan is feasible, and its cost"},
+    {GENERATE, "generate", "tsp", "seeded random stops in a square"},
+};
+
+/* getopt_long's value for the first option of the table, past every letter. */
+enum { FIRST_CODE = 256 };
+
+static int place_among(const char *words, const char *word) {
+    for (int place = 0;; place++) {
+        size_t length = strcspn(words, "|");
+        if (strlen(word) == length && strncmp(words, word, length) == 0)
+            return place;
+        if (!words[length])
+            return NOT_GIVEN;
+        words += length + 1;
+    }
+}
+
+static bool parse_whole(const char *text, uint64_t *value) {
+    char *end = NULL;
+    double written = 0;
+    errno = 0;
+    *value = strtoull(text, &end, 10);
+    if (!wf_is_digit(*text) || errno || !*end)
+        return wf_is_digit(*text) && !errno;
+    const char *after = wf_parse_number(text, '.', &written); /* as in 1e6 */
+    if (!after || *after || written >= 0x1p63 || written != floor(written))
+        return false;
+    *value = (uint64_t)written;
+    return true;
+}
+
+/* Returns what the value should have been, or NULL where it is stored. */
+static const char *store(const option *given, const char *text, void *field) {
+    uint64_t whole = 0;
+    double number = 0;
+    const char *end = NULL;
+    switch (given->kind) {
+    case TEXT:
+        *(const char **)field = text;
+        return NULL;
+    case LIST: {
+        name_list *list = field;
+        if (list->count == MOST_OUTPUTS)
+            return "given at most 32 times";
+        list->names[list->count++] = text;
+        return NULL;
+    }
+    case NUMBER:
+    case POSITIVE:
+        end = wf_parse_number(text, '.', &number);
+        *(double *)field = number;
+        if (end && !*end && isfinite(number) && (given->kind == NUMBER || number > 0))
+            return NULL;
+        return given->kind == NUMBER ? "a number" : "a number above 0";
+    case WHOLE:
+        if (!parse_whole(text, &whole) || whole < 1 || whole > INT64_MAX)
+            return "a whole number from 1";
+        *(int64_t *)field = (int64_t)whole;
+        return NULL;
+    case SEED:
+        return parse_whole(text, field) ? NULL : "a whole number from 0";
+    case CHOICE:
+        *(int *)field = place_among(given->value, text);
+        return *(int *)field == NOT_GIVEN ? given->value : NULL;
+    default:
+        *(bool *)field = true;
+        return NULL;
+    }
+}
+
+static wf_status take_option(int code, const char *text, request *out, bool *seen,
+                             wf_error *error) {
+    int index = code - FIRST_CODE;
+    while (code < FIRST_CODE && OPTIONS[index = index < 0 ? 0 : index + 1].letter != code)
+        continue;
+    const option *given = &OPTIONS[index];
+    if (given->kind == UNSUPPORTED)
+        return wf_fail(error, WF_ERR_INPUT, "--%s is not supported; %s", given->name, given->help);
+    seen[index] = true;
+    const char *expected = store(given, text, (char *)out + given->field);
+    if (expected)
+        return wf_fail(error, WF_ERR_INPUT, "--%s %s is not supported; it must be %s", given->name,
+                       wf_label_excerpt(text).text, expected);
+    return WF_OK;
+}
+
+static wf_status take_options(int count, char **arguments, request *out, bool *seen,
+                              wf_error *error) {
+    struct option longs[COUNT(OPTIONS) + 1] = {{0}};
+    char letters[2 * COUNT(OPTIONS) + 2] = ":";
+    for (int i = 0, length = 1; i < COUNT(OPTIONS); i++) {
+        int argument = OPTIONS[i].value ? required_argument : no_argument;
+        longs[i] = (struct option){OPTIONS[i].name,
+                                   OPTIONS[i].kind == UNSUPPORTED ? optional_argument : argument,
+                                   NULL, OPTIONS[i].letter ? OPTIONS[i].letter : FIRST_CODE + i};
+        if (OPTIONS[i].letter)
+            letters[length++] = OPTIONS[i].letter;
+        if (OPTIONS[i].letter && argument)
+            letters[length++] = ':';
+    }
+    for (int code; (code = getopt_long(count, arguments, letters, longs, NULL)) != -1;) {
+        if (code != '?' && code != ':') {
+            WF_TRY(take_option(code, optarg, out, seen, error));
+            continue;
+        }
+        bool is_long = strncmp(arguments[optind - 1], "--", 2) == 0;
+        wf_excerpt shown =
+            wf_label_excerpt(is_long ? arguments[optind - 1] : (char[]){'-', (char)optopt, 0});
+        return wf_fail(error, WF_ERR_INPUT, "%s %s; see wayfare --help", shown.text,
+                       code == ':' ? "needs a value" : "is not an option");
+    }
+    return WF_OK;
+}
+
+static bool applies(const char *name, command wanted) {
+    for (int i = 0; i < COUNT(OPTIONS); i++)
+        if (strcmp(OPTIONS[i].name, name) == 0 && (OPTIONS[i].commands & wanted))
+            return true;
+    return false;
+}
+
+wf_status parse_request(int count, char **arguments, request *out, wf_error *error) {
+    bool seen[COUNT(OPTIONS)] = {false};
+    *out = (request){.target = -INFINITY,
+                     .stops = 100,
+                     .seed = 1,
+                     .method = NOT_GIVEN,
+                     .rounding = NOT_GIVEN,
+                     .decimal = NOT_GIVEN};
+    WF_TRY(take_options(count, arguments, out, seen, error));
+    if (optind < count && strcmp(arguments[optind], "help") == 0) {
+        out->help = true;
+        optind++;
+    }
+    if (optind == count)
+        return WF_OK;
+    const char *name = arguments[optind];
+    out->operands = arguments + optind + 1;
+    out->operand_count = count - optind - 1;
+    for (int i = 0; i < COUNT(COMMANDS); i++)
+        if (strcmp(name, COMMANDS[i].name) == 0)
+            out->command = COMMANDS[i].command;
+    if (!out->command)
+        return wf_fail(error, WF_ERR_INPUT,
+                       "'%s' is not a command; there are solve, check and generate",
+                       wf_label_excerpt(name).text);
+    for (int i = 0; i < COUNT(OPTIONS); i++)
+        if (seen[i] && !applies(OPTIONS[i].name, out->command))
+            return wf_fail(error, WF_ERR_INPUT, "%s does not take --%s; see wayfare %s --help",
+                           name, OPTIONS[i].name, name);
+    return WF_OK;
+}
+
+static void print_option(const option *shown) {
+    enum { COLUMN = 24 };
+    int width = shown->letter ? printf("  -%c, ", shown->letter) : printf("      ");
+    width += printf("--%s %s", shown->name, shown->value ? shown->value : "");
+    if (width >= COLUMN)
+        printf("\n");
+    printf("%*s%s\n", width >= COLUMN ? COLUMN : COLUMN - width, "", shown->help);
+}
+
+void print_help(command wanted) {
+    for (int i = 0; i < COUNT(COMMANDS); i++) {
+        if (wanted && wanted != COMMANDS[i].command)
+            continue;
+        printf("wayfare %s %s [options]\n  Prints %s.\n\n", COMMANDS[i].name, COMMANDS[i].operands,
+               COMMANDS[i].help);
+        for (int k = 0; k < COUNT(OPTIONS); k++)
+            if ((OPTIONS[k].commands & COMMANDS[i].command) && OPTIONS[k].kind != UNSUPPORTED)
+                print_option(&OPTIONS[k]);
+        printf("\n");
+    }
+    if (wanted != GENERATE)
+        printf("FILE is TSPLIB, a CSV of stops with lat and lon or x and y columns, or a CSV\n"
+               "matrix; - reads standard input. Without a limit the search ends by itself, and\n"
+               "Ctrl-C gives the best plan so far.\n\n"
+               "  wayfare solve stops.csv --start Depot -o route.csv -o route.svg\n\n");
+    printf("Exit status: 0 answered, 2 bad input or usage, 3 no feasible plan, 1 otherwise.\n");
+}

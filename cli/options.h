@@ -1,0 +1,40 @@
+/* The command line. */
+#ifndef WF_CLI_OPTIONS_H
+#define WF_CLI_OPTIONS_H
+
+#include "wayfare.h"
+
+/* Bits, so that an option can name the commands that take it. */
+typedef enum { SOLVE = 1, CHECK = 2, GENERATE = 4 } command;
+
+/* An option that names one of several words holds its place in the list, or this. */
+enum { NOT_GIVEN = -1 };
+
+enum { MOST_OUTPUTS = 32 };
+
+typedef struct {
+    const char *names[MOST_OUTPUTS];
+    int count;
+} name_list;
+
+typedef struct {
+    command command; /* 0 where none is given */
+    char **operands;
+    int operand_count;
+    double began; /* on wf_now's clock */
+
+    bool help, version, json, open, clustered;
+    const char *start, *end, *matrix, *initial, *encoding, *plan_encoding, *format;
+    name_list outputs;
+    double time, target, scale;
+    int64_t iterations, threads, stops;
+    uint64_t seed;
+    int method, rounding, decimal;
+} request;
+
+wf_status parse_request(int count, char **arguments, request *out, wf_error *error);
+
+/* For one command, or with 0 for all. */
+void print_help(command wanted);
+
+#endif

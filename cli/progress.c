@@ -1,0 +1,54 @@
+#include "progress.h"
+
+#include "base/clock.h"
+#include "base/number.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+/* The clock's millisecond at the first Ctrl-C, or 0. The handler may run on any thread. */
+static atomic_llong interrupted_at;
+
+/* A second Ctrl-C ends the process, but not one that is only the same signal sent to the group. */
+static void note_interrupt(int number) {
+    long long now = (long long)(1000 * wf_now()) + 1;
+    long long first = 0;
+    if (!atomic_compare_exchange_strong(&interrupted_at, &first, now) && now - first > 1000) {
+        (void)signal(number, SIG_DFL);
+        (void)raise(number);
+    }
+}
+
+bool was_interrupted(void) {
+    return atomic_load(&interrupted_at) != 0;
+}
+
+progress_line begin_progress(const wf_problem *problem) {
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    return (progress_line){.unit = wf_problem_unit(problem),
+                           .on_terminal = isatty(STDERR_FILENO),
+                           .next_drawing = 0.15};
+}
+
+int show_progress(const wf_progress *progress, void *user) {
+    progress_line *line = user;
+    if (line->on_terminal && progress->seconds >= line->next_drawing) {
+        line->next_drawing = progress->seconds + 0.1;
+        line->drawn = true;
+        if (isinf(progress->cost))
+            (void)fprintf(stderr, "\r%.1f s  looking for a first plan\033[K", progress->seconds);
+        else
+            (void)fprintf(stderr, "\r%.1f s  best %s%s%s  (Ctrl-C keeps it)\033[K",
+                          progress->seconds, wf_format_number(progress->cost, 8).text,
+                          line->unit ? " " : "", line->unit ? line->unit : "");
+    }
+    return was_interrupted();
+}
+
+void end_progress(const progress_line *line) {
+    if (line->drawn)
+        (void)fputs("\r\033[K", stderr);
+}

@@ -1,0 +1,23 @@
+/* The progress line and Ctrl-C. */
+#ifndef WF_CLI_PROGRESS_H
+#define WF_CLI_PROGRESS_H
+
+#include "wayfare.h"
+
+typedef struct {
+    const char *unit;
+    bool on_terminal, drawn;
+    double next_drawing;
+} progress_line;
+
+/* From now on Ctrl-C ends the search, not the process. */
+progress_line begin_progress(const wf_problem *problem);
+
+/* Takes a progress_line as `user`. */
+wf_progress_fn show_progress;
+
+void end_progress(const progress_line *line);
+
+bool was_interrupted(void);
+
+#endif

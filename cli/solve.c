@@ -1,0 +1,91 @@
+/* wayfare solve. */
+#include "base/clock.h"
+#include "base/parallel.h"
+#include "commands.h"
+#include "io/text.h"
+#include "outputs.h"
+#include "progress.h"
+
+#include <math.h>
+
+/* Everything that solving one file holds. */
+typedef struct {
+    wf_problem *problem;
+    wf_plan *initial, *plan;
+} job;
+
+static wf_options options_for(const request *asked) {
+    wf_options options = wf_options_default();
+    options.iterations = asked->iterations;
+    options.target = asked->target;
+    options.seed = asked->seed;
+    options.threads = asked->threads < WF_MAX_THREADS ? (int32_t)asked->threads : WF_MAX_THREADS;
+    if (asked->method != NOT_GIVEN)
+        options.method = (wf_method)asked->method;
+    return options;
+}
+
+static wf_status solve_file(const request *asked, int index, destinations *to, job *held,
+                            wf_error *error) {
+    const char *path = asked->operands[index];
+    if (was_interrupted())
+        return wf_blame(input_name(path), wf_fail(error, WF_ERR_IO, "interrupted before its turn"),
+                        error);
+    /* Each file of a batch gets an equal share of the time that is left. */
+    double now = wf_now();
+    double deadline = now + (asked->began + asked->time - now) / (asked->operand_count - index);
+    WF_TRY(load_problem(asked, path, &held->problem, error));
+    WF_TRY(check_formats(to, held->problem, error));
+    if (asked->initial)
+        WF_TRY(load_plan(asked, asked->initial, held->problem, WF_MATCH_LENIENT, &held->initial,
+                         error));
+    progress_line line = begin_progress(held->problem);
+    wf_options options = options_for(asked);
+    options.initial = held->initial;
+    options.on_progress = show_progress;
+    options.user = &line;
+    if (asked->time > 0)
+        options.time = fmax(1e-6, deadline - wf_now() - seconds_to_deliver(to, held->problem));
+    wf_status status = wf_solve(held->problem, &options, &held->plan, error);
+    end_progress(&line);
+    WF_TRY(wf_blame(input_name(path), status, error));
+    return deliver(to, held->problem, held->plan, error);
+}
+
+static wf_status prepare(const request *asked, destinations *to, wf_error *error) {
+    if (asked->operand_count == 0)
+        return wf_fail(error, WF_ERR_INPUT,
+                       "solve needs a file of stops; see wayfare solve --help");
+    if (asked->operand_count > 1 && asked->outputs.count)
+        return wf_fail(
+            error, WF_ERR_INPUT,
+            "-o holds one plan, but there are %d files; use --json, or solve them one by one",
+            asked->operand_count);
+    WF_TRY(check_standard_input(asked, error));
+    return choose_destinations(asked, to, error);
+}
+
+int run_solve(const request *asked) {
+    wf_error error;
+    destinations to;
+    wf_status status = prepare(asked, &to, &error);
+    if (status != WF_OK)
+        return conclude(status, &error);
+    int gravest = 0; /* 1, then 2, then 3 */
+    for (int index = 0; index < asked->operand_count; index++) {
+        job held = {0};
+        if (index > 0 && !asked->json && !asked->format)
+            putchar('\n');
+        status = solve_file(asked, index, &to, &held, &error);
+        int exit_status = conclude(status, &error);
+        if (exit_status && (!gravest || exit_status < gravest))
+            gravest = exit_status;
+        if (exit_status && asked->json && asked->operand_count > 1)
+            wf_failure_write(input_name(asked->operands[index]), status, error.message,
+                             &(wf_output){.stream = stdout}, NULL);
+        wf_plan_free(held.plan);
+        wf_plan_free(held.initial);
+        wf_problem_free(held.problem);
+    }
+    return gravest;
+}

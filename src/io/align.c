@@ -1,0 +1,82 @@
+#include "io/align.h"
+
+#include "io/csv_table.h"
+#include "io/index.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Finds each stop's row by its id or its name. Returns the first stop left without, or -1. */
+static int32_t pair_by(const wf_problem *stops, const wf_index *labels, wf_key key, int32_t *rows) {
+    wf_id_buffer buffer;
+    bool in_order = stops->count == labels->problem->count;
+    int32_t unpaired = -1;
+    for (int32_t stop = 0; stop < stops->count; stop++) {
+        const char *text =
+            key == WF_BY_NAME ? wf_label(&stops->names, stop) : wf_problem_id(stops, stop, &buffer);
+        in_order &= strcmp(text, wf_label(&labels->problem->names, stop)) == 0;
+        rows[stop] = wf_index_find_id(labels, text);
+        if (unpaired < 0 && (rows[stop] == WF_NO_STOP || labels->next[rows[stop]] != WF_NO_STOP))
+            unpaired = stop;
+    }
+    /* Repeated labels are no trouble where both files list them in the same order. */
+    for (int32_t stop = 0; in_order && stop < stops->count; stop++)
+        rows[stop] = stop;
+    return in_order ? -1 : unpaired;
+}
+
+static wf_status pair_rows(const wf_problem *stops, const wf_problem *costs, int32_t *rows,
+                           wf_error *error) {
+    if (costs->names.count) {
+        wf_index labels;
+        WF_TRY(wf_index_build(&labels, costs, WF_BY_NAME, error));
+        int32_t by_id = pair_by(stops, &labels, WF_BY_ID, rows);
+        int32_t by_name = by_id < 0 ? -1 : pair_by(stops, &labels, WF_BY_NAME, rows);
+        wf_index_free(&labels);
+        if (by_name < 0)
+            return WF_OK;
+        int32_t stop = by_id > by_name ? by_id : by_name;
+        bool anonymous = !wf_has_labels(stops) && stop == 0;
+        if (!anonymous && !wf_labels_count_up(&costs->names))
+            return wf_fail(error, WF_ERR_INPUT,
+                           "%s needs exactly one row and column here, labelled with its id or name",
+                           wf_name_stop(stops, stop).text);
+    }
+    if (stops->count != costs->count)
+        return wf_fail(error, WF_ERR_INPUT,
+                       "the matrix is for %d stops but the sheet has %d; make them the same, or "
+                       "label the matrix with the stops' ids",
+                       costs->count, stops->count);
+    for (int32_t stop = 0; stop < stops->count; stop++)
+        rows[stop] = stop;
+    return WF_OK;
+}
+
+static wf_status take_costs(wf_problem *stops, wf_problem *costs, int32_t *rows, wf_error *error) {
+    WF_TRY(pair_rows(stops, costs, rows, error));
+    size_t count = (size_t)stops->count;
+    bool same = stops->count == costs->count;
+    for (int32_t stop = 0; stop < stops->count; stop++)
+        same &= rows[stop] == stop;
+    double *matrix = same ? costs->matrix : calloc(count * count, sizeof *matrix);
+    if (!matrix)
+        return wf_out_of_memory(error);
+    if (same)
+        costs->matrix = NULL;
+    for (size_t from = 0; !same && from < count; from++)
+        for (size_t to = 0; to < count; to++)
+            matrix[from * count + to] = costs->matrix[rows[from] * costs->count + rows[to]];
+    wf_problem_adopt_matrix(stops, matrix);
+    stops->rounding = WF_ROUND_NONE;
+    return WF_OK;
+}
+
+wf_status wf_align_matrix(wf_problem *stops, wf_problem *costs, wf_error *error) {
+    if (!costs->matrix)
+        return wf_fail(error, WF_ERR_INPUT, "this file holds coordinates, not a matrix of costs");
+    WF_TRY(wf_check_size(stops->count, true, error));
+    int32_t *rows = calloc((size_t)stops->count, sizeof *rows);
+    wf_status status = rows ? take_costs(stops, costs, rows, error) : wf_out_of_memory(error);
+    free(rows);
+    return status;
+}

@@ -1,0 +1,45 @@
+/* Numbers as spreadsheets show them: 1 234,5  1,234.50  (12.5)  $7  52°11'41"N. */
+#ifndef WF_IO_CELL_NUMBERS_H
+#define WF_IO_CELL_NUMBERS_H
+
+#include "io/csv.h"
+
+/* How one file writes its numbers, learned as they are read. */
+typedef struct {
+    const wf_text *text;
+    const char *first_row; /* the cells that can settle what 1,234 means: these rows, */
+    char separator;
+    int32_t margin;
+    int32_t columns[2]; /* and these columns; a second of -1 means all from the first on */
+
+    char mark;       /* the decimal mark; WF_UNKNOWN_MARK until a cell shows it */
+    wf_cell bare;    /* a number other than 0 without a unit */
+    wf_cell labeled; /* the first with one */
+    char unit[8];
+} wf_numbers;
+
+#define WF_UNKNOWN_MARK '\1'
+
+/* For the rows from `csv->at` on. */
+wf_numbers wf_numbers_begin(const wf_text *text, const wf_csv *csv, int32_t first_column,
+                            int32_t second_column);
+
+/* Reads a finite number, or refuses the cell and says why. */
+wf_status wf_read_number(wf_numbers *numbers, wf_cell cell, double *value);
+
+/* Also reads hemispheres, which are "NS" or "EW", and minutes and seconds. */
+wf_status wf_read_degrees(wf_numbers *numbers, wf_cell cell, const char *hemispheres,
+                          double *value);
+
+/* Refuses a file in which only some numbers have a unit. */
+wf_status wf_numbers_end(const wf_numbers *numbers);
+
+/* Whether some decimal mark would make the cell a number. */
+bool wf_cell_is_number(wf_cell cell);
+
+bool wf_cell_is_infinite(wf_cell cell);
+
+/* Whether the cell is a number, or stands where one was meant to: inf, NaN, #N/A. */
+bool wf_cell_is_numeric(wf_cell cell);
+
+#endif

@@ -1,0 +1,236 @@
+#include "io/csv_table.h"
+
+#include "base/number.h"
+#include "io/cell_numbers.h"
+#include "model/problem.h"
+
+#include <stdlib.h>
+
+/* What a first pass learns about the rows from the first that holds mostly numbers. */
+typedef struct {
+    const char *above; /* the row of text before them, or NULL */
+    bool above_is_apart;
+    const char *first, *second;
+    int32_t rows;
+    int32_t used, count; /* the most in any row */
+    int32_t margin;
+} shape;
+
+static bool is_mostly_numbers(const wf_csv *csv) {
+    enum { ENOUGH = 16 };
+    int32_t numbers = 0;
+    int32_t filled = 0;
+    for (int32_t column = 0; column < csv->used && filled < ENOUGH; column++) {
+        filled += csv->cells[column].length > 0;
+        numbers += wf_cell_is_numeric(csv->cells[column]);
+    }
+    return 2 * numbers >= filled;
+}
+
+wf_status wf_choose_separator(const wf_text *text, char *separator) {
+    wf_dialects dialects = wf_csv_dialects(text);
+    wf_csv csv = {0};
+    int32_t best = 0;
+    *separator = ',';
+    for (const char *tried = dialects.separators; *tried; tried++) {
+        int32_t score = 0;
+        csv.separator = *tried;
+        /* Titles and labels hold spaces too, so spaces must win by far, and only with numbers. */
+        for (int32_t rows = 0; wf_csv_next_sample(&csv, dialects.begin, &rows);)
+            if (csv.count > 1)
+                score += *tried == ' ' ? 100 * (csv.used > 1 && wf_cell_is_numeric(csv.cells[1]) &&
+                                                wf_cell_is_numeric(csv.cells[csv.used - 1]) &&
+                                                (csv.used > 2 || wf_cell_is_numeric(csv.cells[0])))
+                                       : 1 + 200 * is_mostly_numbers(&csv);
+        if (score > best) {
+            best = score;
+            *separator = *tried;
+        }
+    }
+    return wf_csv_close(&csv, text, WF_OK);
+}
+
+static int32_t leading_empty_cells(const wf_csv *csv) {
+    int32_t column = 0;
+    while (column < csv->used && !csv->cells[column].length)
+        column++;
+    return column;
+}
+
+static bool is_text(wf_cell cell) {
+    return cell.length && !wf_cell_is_numeric(cell);
+}
+
+/* A row such as "Stops:,7" above the table; without the colon, a blank row must set it apart. */
+static bool is_remark(wf_csv *csv) {
+    const char *row = csv->row;
+    int32_t margin = leading_empty_cells(csv);
+    wf_cell key = wf_csv_cell(csv, margin);
+    if (!is_text(key) || (*key.text != '#' && csv->used > margin + 2))
+        return false;
+    if ((*key.text == '#' && csv->separator == ' ') || key.text[key.length - 1] == ':')
+        return true;
+    while (wf_csv_next(csv) && !csv->after_blank && csv->used <= margin + 2 &&
+           is_text(wf_csv_cell(csv, margin)))
+        continue;
+    bool apart = csv->after_blank && csv->used;
+    wf_csv_seek(csv, row);
+    return apart;
+}
+
+static shape measure(wf_csv *csv) {
+    enum { MOST_TITLE_ROWS = 100 };
+    shape found = {.margin = WF_MAX_COLUMNS};
+    for (int32_t titles = 0; wf_csv_next(csv); titles++) {
+        found.above_is_apart = csv->after_blank;
+        if (titles == MOST_TITLE_ROWS)
+            return found;
+        if (is_mostly_numbers(csv) && !is_remark(csv))
+            break;
+        found.above = csv->row;
+    }
+    for (bool more = csv->used; more && found.rows <= WF_MAX_STOPS; more = wf_csv_next(csv)) {
+        if (found.rows < 2)
+            *(found.rows ? &found.second : &found.first) = csv->row;
+        found.rows++;
+        int32_t margin = leading_empty_cells(csv);
+        found.margin = margin < found.margin ? margin : found.margin;
+        found.used = csv->used > found.used ? csv->used : found.used;
+        found.count = csv->count > found.count ? csv->count : found.count;
+    }
+    /* Only a table that starts in its first column can be told from one with closed legs there. */
+    found.margin = found.rows == found.used && found.rows > 3 ? 0 : found.margin;
+    found.used -= found.margin;
+    found.count -= found.margin;
+    return found;
+}
+
+static bool row_counts_up(const wf_csv *csv, int32_t first) {
+    int32_t from = wf_cell_is(wf_csv_cell(csv, first), "1|");
+    for (int32_t column = first; column < csv->used; column++) {
+        wf_digits number = wf_format_integer(from + column - first);
+        if (!wf_cells_match(csv->cells[column], (wf_cell){number.text, (uint32_t)number.length, 0}))
+            return false;
+    }
+    return true;
+}
+
+/* A last column that is all closed legs may look like no column at all. */
+static bool is_as_wide(const shape *found, int32_t width) {
+    return found->used == width || (found->used == width - 1 && found->count >= width);
+}
+
+static bool fit_matrix(wf_csv *csv, const shape *found, wf_table *table) {
+    int32_t rows = found->rows;
+    int32_t labels = found->above && wf_csv_seek(csv, found->above) ? csv->used : 0;
+    bool has_corner = labels == rows + 1;
+    wf_csv_seek(csv, found->first);
+    wf_cell corner = wf_csv_cell(csv, 0);
+    if (labels > 1 && (has_corner || labels == rows)) {
+        table->label_row = found->above;
+        table->first_label = has_corner;
+        table->row_labels = has_corner || found->used > rows || is_text(corner);
+        return true;
+    }
+    bool labeled = rows > 1 && !wf_cell_is_numeric(corner) && csv->used == rows &&
+                   (labels < 2 || found->above_is_apart || labels != found->used);
+    if (labeled || (rows > 3 && csv->used == rows - 1 && row_counts_up(csv, 0))) {
+        table->label_row = found->first;
+        table->first_label = table->row_labels = labeled;
+        table->first_row = found->second;
+        table->rows--;
+        return true;
+    }
+    table->row_labels = is_text(corner);
+    /* Text right above a table as wide as itself is its headings, which are not to be ignored. */
+    return is_as_wide(found, rows + table->row_labels) &&
+           (labels != found->used || labels < 2 || found->above_is_apart);
+}
+
+static bool fit_points(wf_csv *csv, const shape *found, wf_table *table) {
+    bool headed = found->above && wf_csv_seek(csv, found->above) && csv->used >= 2 &&
+                  !found->above_is_apart && !(csv->separator == ' ' && csv->used > 2);
+    wf_csv_seek(csv, found->first);
+    /* A data frame without names: the heading row ",0,1", and an index before each point. */
+    if (found->used == 3 && found->rows > 3 && csv->used == 3 && !csv->cells[0].length &&
+        row_counts_up(csv, 1)) {
+        table->first_row = found->second;
+        table->rows--;
+        table->margin++;
+        return true;
+    }
+    return found->used == 2 && !headed && wf_csv_cell(csv, 0).length &&
+           !(is_text(csv->cells[0]) && found->rows <= 2);
+}
+
+static wf_status read_points(const wf_text *text, wf_csv *csv, const wf_table *table,
+                             wf_problem *problem) {
+    WF_TRY(wf_check_size(table->rows, false, text->error));
+    problem->count = table->rows;
+    problem->coordinates = calloc((size_t)table->rows, 2 * sizeof(double));
+    if (!problem->coordinates)
+        return wf_out_of_memory(text->error);
+    csv->at = table->first_row;
+    csv->margin = table->margin;
+    wf_numbers numbers = wf_numbers_begin(text, csv, 0, 1);
+    for (int32_t stop = 0; stop < table->rows; stop++) {
+        wf_csv_next(csv);
+        for (int32_t axis = 0; axis < 2; axis++) {
+            wf_cell cell = wf_csv_cell(csv, axis);
+            if (!cell.length)
+                return wf_refuse(text, csv->row, "stop %d has no %c; fill it in or delete the row",
+                                 stop + 1, "xy"[axis]);
+            WF_TRY(wf_read_number(&numbers, cell, wf_position(problem, stop) + axis));
+        }
+    }
+    return wf_numbers_end(&numbers);
+}
+
+static wf_status refuse_shape(const wf_text *text, wf_csv *csv, const shape *found,
+                              bool matrix_only) {
+    const char *advice = matrix_only ? "a matrix needs a row and a column for each stop"
+                                     : "a sheet of stops needs the headings lat and lon, or x and "
+                                       "y; a matrix needs a row and a column for each stop";
+    if (!found->rows || (found->above && !matrix_only && found->used != found->rows &&
+                         abs(found->used - found->rows) > 2)) {
+        const char *row = found->rows ? found->above : wf_skip_space(text->begin);
+        return wf_refuse(text, row,
+                         "found no %s in '%s'; %s. Wayfare does not look up addresses: supply "
+                         "their coordinates, or the costs between them with --matrix",
+                         matrix_only ? "costs" : "coordinate columns",
+                         wf_excerpt_of(row, (size_t)(wf_line_end(row) - row)).text, advice);
+    }
+    int32_t width = wf_csv_seek(csv, found->first) ? csv->used : 0;
+    while (wf_csv_next(csv))
+        if (csv->used > width && (width == 2 || width == found->rows))
+            return wf_refuse(text, csv->row, "this row has %d cells, but the first has %d; %s",
+                             csv->used, width, advice);
+    return wf_refuse(
+        text, found->first, "the table here has %d rows and %d columns, so it is %s; %s",
+        found->rows, found->used,
+        matrix_only ? "not square" : "neither a matrix nor a list of coordinates", advice);
+}
+
+static wf_status read_table(const wf_text *text, wf_csv *csv, bool matrix_only,
+                            wf_problem *problem) {
+    shape found = measure(csv);
+    if (!found.rows)
+        return refuse_shape(text, csv, &found, matrix_only);
+    csv->margin = found.margin;
+    wf_table table = {.separator = csv->separator,
+                      .margin = found.margin,
+                      .first_row = found.first,
+                      .rows = found.rows};
+    if (!matrix_only && fit_points(csv, &found, &table))
+        return read_points(text, csv, &table, problem);
+    if (fit_matrix(csv, &found, &table) &&
+        (matrix_only || table.rows != 2 || (table.label_row && table.row_labels)))
+        return wf_read_matrix(text, &table, problem);
+    return refuse_shape(text, csv, &found, matrix_only);
+}
+
+wf_status wf_read_table(const wf_text *text, bool matrix_only, wf_problem *problem) {
+    wf_csv csv = {.at = wf_csv_dialects(text).begin};
+    WF_TRY(wf_choose_separator(text, &csv.separator));
+    return wf_csv_close(&csv, text, read_table(text, &csv, matrix_only, problem));
+}

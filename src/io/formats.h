@@ -1,0 +1,58 @@
+/* The writers, one for each format, and what they share. */
+#ifndef WF_IO_FORMATS_H
+#define WF_IO_FORMATS_H
+
+#include "io/writer.h"
+#include "model/plan.h"
+#include "model/problem.h"
+
+/* Of stored plans. Readers refuse a higher one. */
+enum { WF_FORMAT_VERSION = 1 };
+
+/* The subject of each writer of plans: one that has passed the checker. */
+typedef struct {
+    const wf_problem *problem;
+    const wf_plan *plan;
+    double cost;
+} wf_result;
+
+wf_write_fn wf_write_report, wf_write_json_line, wf_write_json, wf_write_csv, wf_write_geojson,
+    wf_write_svg, wf_write_tour, wf_write_sol;
+
+typedef struct {
+    char text[96];
+} wf_phrase;
+
+/* "Loop through 30 stops". */
+wf_phrase wf_describe_shape(const wf_result *result);
+
+/* "48213.5 m (48.2 km)". */
+wf_phrase wf_describe_cost(const wf_result *result);
+
+/* Decimals enough to tell this plan's legs apart, and no more than they have. */
+int32_t wf_leg_decimals(const wf_result *result);
+
+/* "Great-circle metres, not road distances". */
+const char *wf_describe_metric(const wf_problem *problem);
+
+const char *wf_rounding_name(wf_rounding rounding);
+
+/* What people call a stop: its name, else its id. */
+const char *wf_stop_title(const wf_problem *problem, int32_t stop, wf_id_buffer *buffer);
+
+/* The input's name without its folder; empty where there is none. */
+const char *wf_source_name(const wf_problem *problem);
+
+/* Whether ids would still find their stops after rows were added to the file or removed. */
+static inline bool wf_has_lasting_ids(const wf_problem *problem) {
+    return problem->numbered || (wf_has_labels(problem) && !problem->ids_repeat);
+}
+
+static inline bool wf_is_on_globe(const wf_problem *problem) {
+    return problem->latlon || problem->metric == WF_METRIC_GEO;
+}
+
+/* A stop's place on a map: x and y, or longitude (-180 to 180) and latitude in degrees. */
+void wf_map_position(const wf_problem *problem, int32_t stop, double place[2]);
+
+#endif

@@ -1,0 +1,133 @@
+/* Plans as GeoJSON (RFC 7946): the route as a line, then a point for each stop. */
+#include "io/json.h"
+
+#include <jansson.h>
+#include <math.h>
+
+/* The place of the line's vertex `vertex`, which for a loop comes round to the start. */
+static void vertex_at(const wf_result *result, int32_t vertex, double place[2]) {
+    wf_map_position(result->problem, result->plan->stops[vertex % result->plan->stop_count], place);
+}
+
+static bool crosses_date_line(const wf_problem *problem, const double *from, const double *to) {
+    return wf_is_on_globe(problem) && fabs(to[0] - from[0]) > 180;
+}
+
+/* Ends the line at longitude 180 and begins another on the far side, as the RFC asks. */
+static void put_cut(wf_writer *out, const double *from, const double *to) {
+    double edge = copysign(180, from[0]);
+    double span = to[0] + 2 * edge - from[0];
+    double share = span != 0 ? (edge - from[0]) / span : 0;
+    double latitude = from[1] + share * (to[1] - from[1]);
+    wf_put_json_pair(out, (double[]){edge, latitude});
+    wf_put(out, "], [");
+    wf_put_json_pair(out, (double[]){-edge, latitude});
+    wf_put(out, ", ");
+}
+
+static void put_line(wf_writer *out, const wf_result *result) {
+    int32_t count = result->plan->stop_count;
+    int32_t legs = result->problem->open && count > 1 ? count - 1 : count;
+    double places[2][2];
+    bool cut = false;
+    vertex_at(result, 0, places[0]);
+    for (int32_t leg = 1; leg <= legs && !cut && wf_is_on_globe(result->problem); leg++) {
+        vertex_at(result, leg, places[leg % 2]);
+        cut = crosses_date_line(result->problem, places[0], places[1]);
+    }
+    wf_print(out, "{\"type\": \"%sLineString\", \"coordinates\": [%s", cut ? "Multi" : "",
+             cut ? "[" : "");
+    for (int32_t vertex = 0; vertex <= legs; vertex++) {
+        double *place = places[vertex % 2];
+        const double *before = places[1 - vertex % 2];
+        vertex_at(result, vertex, place);
+        if (vertex > 0)
+            wf_put(out, ", ");
+        if (vertex > 0 && crosses_date_line(result->problem, before, place))
+            put_cut(out, before, place);
+        wf_put_json_pair(out, place);
+    }
+    wf_put(out, cut ? "]]}" : "]}");
+}
+
+static void put_stop(wf_writer *out, const wf_result *result, int32_t position) {
+    const wf_problem *problem = result->problem;
+    int32_t stop = result->plan->stops[position];
+    const char *name = wf_label(&problem->names, stop);
+    wf_id_buffer buffer;
+    double place[2];
+    wf_put(out, ",\n{\"type\": \"Feature\", \"properties\": {\"id\": ");
+    wf_put_json_string(out, wf_problem_id(problem, stop, &buffer));
+    if (*name) {
+        wf_put(out, ", \"name\": ");
+        wf_put_json_string(out, name);
+    }
+    if (problem->ids_repeat) {
+        wf_put(out, ", \"input_row\": ");
+        wf_put_integer(out, stop + 1);
+    }
+    wf_put(out, ", \"route\": 1, \"position\": ");
+    wf_put_integer(out, position + 1);
+    wf_put(out, "}, \"geometry\": {\"type\": \"Point\", \"coordinates\": ");
+    wf_map_position(problem, stop, place);
+    wf_put_json_pair(out, place);
+    wf_put(out, "}}");
+}
+
+void wf_write_geojson(wf_writer *out, const void *subject) {
+    const wf_result *result = subject;
+    wf_print(out,
+             "{\"type\": \"FeatureCollection\", \"format_version\": %d, \"features\": [\n"
+             "{\"type\": \"Feature\", \"properties\": {\"route\": 1, ",
+             WF_FORMAT_VERSION);
+    wf_put_json_summary(out, result);
+    wf_put(out, "}, \"geometry\": ");
+    put_line(out, result);
+    wf_put_char(out, '}');
+    for (int32_t position = 0; position < result->plan->stop_count; position++)
+        put_stop(out, result, position);
+    wf_put(out, "\n]}\n");
+}
+
+/* The coordinates of a feature or bare geometry of this type, or NULL. */
+static const json_t *shape_of(const json_t *feature, const char *type) {
+    const json_t *geometry = json_object_get(feature, "geometry");
+    geometry = geometry ? geometry : feature;
+    const char *found = json_string_value(json_object_get(geometry, "type"));
+    return found && strcmp(found, type) == 0 ? json_object_get(geometry, "coordinates") : NULL;
+}
+
+static wf_status read_place(wf_matcher *matcher, const json_t *place, const json_t *properties) {
+    wf_digits digits;
+    wf_mention mention = {.row = json_integer_value(json_object_get(properties, "input_row"))};
+    const json_t *id = json_object_get(properties, "id");
+    wf_mention_id(&mention, id ? id : json_object_get(properties, "name"), &digits);
+    wf_mention_position(&mention, place, wf_is_on_globe(matcher->problem));
+    if (!mention.placed)
+        return wf_fail(matcher->text->error, WF_ERR_INPUT, "a position is not a pair of numbers");
+    return wf_match_stop(matcher, &mention);
+}
+
+/* Points that carry a position give the order; else a line does; else any points. */
+wf_status wf_read_geojson(wf_matcher *matcher, const json_t *root) {
+    const json_t *features = json_object_get(root, "features");
+    const json_t *line = shape_of(root, "LineString");
+    bool ordered = false;
+    for (size_t i = 0; i < json_array_size(features) && !ordered; i++) {
+        const json_t *feature = json_array_get(features, i);
+        line = line ? line : shape_of(feature, "LineString");
+        ordered = json_object_get(json_object_get(feature, "properties"), "position") != NULL;
+    }
+    for (size_t i = 0; !ordered && i < json_array_size(line); i++)
+        WF_TRY(read_place(matcher, json_array_get(line, i), NULL));
+    for (size_t i = 0; (ordered || !line) && i < json_array_size(features); i++) {
+        const json_t *feature = json_array_get(features, i);
+        const json_t *point = shape_of(feature, "Point");
+        if (point)
+            WF_TRY(read_place(matcher, point, json_object_get(feature, "properties")));
+    }
+    if (!matcher->mentions)
+        return wf_fail(matcher->text->error, WF_ERR_INPUT,
+                       "this GeoJSON has no Point or LineString, so it is not a plan");
+    return WF_OK;
+}

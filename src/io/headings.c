@@ -1,0 +1,136 @@
+#include "io/headings.h"
+
+#include "base/number.h"
+
+#include <string.h>
+
+enum { NO_MATCH, PARTIAL, WHOLE, MOST_WORDS = 4 };
+
+/* `whole` must be the entire heading, less any unit in brackets; `word` may be one of its words. */
+static const struct {
+    const char *whole, *word;
+} SPELLINGS[WF_COLUMN_KINDS] = {
+    [WF_COLUMN_X] = {"X|", "X|XCOORD|EASTING|"},
+    [WF_COLUMN_Y] = {"Y|", "Y|YCOORD|NORTHING|"},
+    [WF_COLUMN_LATITUDE] = {"LAT|LATITUDE|", "LAT|LATITUDE|LATITUD|LATITUDINE|BREITENGRAD|"},
+    [WF_COLUMN_LONGITUDE] = {"LON|LNG|LONGITUDE|",
+                             "LON|LNG|LONG|LONGITUDE|LONGITUD|LONGITUDINE|LäNGENGRAD|"},
+    [WF_COLUMN_ID] = {"ID|", ""},
+    [WF_COLUMN_NAME] = {"NAME|", ""},
+    [WF_COLUMN_INPUT_ROW] = {"INPUT ROW|", ""},
+    [WF_COLUMN_FLEET] = {"DEMAND|EARLIEST|LATEST|SERVICE|SERVICE TIME|TIME WINDOW|PICKUP|", ""},
+};
+
+/* A heading's words, with one space between: "stopLat (deg)" becomes "stop Lat". */
+typedef struct {
+    char text[80];
+    size_t length;
+    int32_t count;
+} words;
+
+static words words_of(wf_cell cell) {
+    words out = {0};
+    bool inside = false;
+    for (const char *at = cell.text; at < cell.text + cell.length; at++) {
+        if (out.length + 3 > sizeof out.text)
+            return (words){0};
+        if (out.count && (*at == '(' || *at == '[' || strncmp(at, "\uff08", 3) == 0))
+            break;
+        bool hard_space = strncmp(at, "\u00a0", 2) == 0;
+        bool letter = !hard_space && (wf_is_letter(*at) || wf_is_digit(*at) || (*at & 0x80));
+        bool hump = inside && *at >= 'A' && *at <= 'Z' && at[-1] >= 'a' && at[-1] <= 'z';
+        if (letter && (!inside || hump) && out.count++)
+            out.text[out.length++] = ' ';
+        if (letter)
+            out.text[out.length++] = *at;
+        inside = letter;
+        at += hard_space;
+    }
+    return out;
+}
+
+static int32_t strength(const words *heading, wf_column kind) {
+    if (wf_is_one_of(heading->text, heading->length, SPELLINGS[kind].whole))
+        return WHOLE * MOST_WORDS;
+    for (size_t at = 0, length = 0; at < heading->length; at += length + 1) {
+        length = strcspn(heading->text + at, " ");
+        /* The fewer the other words, the better: "long" outranks "long name". */
+        if (wf_is_one_of(heading->text + at, length, SPELLINGS[kind].word))
+            return PARTIAL + MOST_WORDS - heading->count;
+    }
+    return NO_MATCH;
+}
+
+static int32_t pair_strength(const wf_headings *headings, wf_column first) {
+    const int32_t *pair = headings->strengths + first;
+    bool apart = headings->columns[first] != headings->columns[first + 1];
+    return apart ? (pair[0] < pair[1] ? pair[0] : pair[1]) : NO_MATCH;
+}
+
+wf_headings wf_read_headings(const wf_csv *csv) {
+    wf_headings headings = {.row = csv->row, .separator = csv->separator};
+    for (int32_t kind = 0; kind < WF_COLUMN_KINDS; kind++)
+        headings.columns[kind] = headings.rivals[kind] = -1;
+    for (int32_t column = 0; column < csv->used; column++) {
+        if (wf_is_digit(*csv->cells[column].text))
+            continue;
+        words heading = words_of(csv->cells[column]);
+        for (int32_t kind = 0; kind < WF_COLUMN_KINDS && heading.count <= MOST_WORDS; kind++) {
+            int32_t found = strength(&heading, (wf_column)kind);
+            if (found > headings.strengths[kind]) {
+                headings.strengths[kind] = found;
+                headings.columns[kind] = column;
+                headings.rivals[kind] = -1;
+            } else if (found != NO_MATCH && found == headings.strengths[kind]) {
+                headings.rivals[kind] = column;
+            }
+        }
+    }
+    /* Where both pairs are there, x and y are most likely degrees too, or a map's own units. */
+    headings.latlon = pair_strength(&headings, WF_COLUMN_LATITUDE) != NO_MATCH;
+    headings.has_coordinates = headings.latlon || pair_strength(&headings, WF_COLUMN_X) != NO_MATCH;
+    return headings;
+}
+
+static int32_t merit(const wf_headings *headings) {
+    int32_t others = 0;
+    for (int32_t kind = WF_COLUMN_ID; kind <= WF_COLUMN_INPUT_ROW; kind++)
+        others += headings->columns[kind] >= 0;
+    return others +
+           4 * pair_strength(headings, headings->latlon ? WF_COLUMN_LATITUDE : WF_COLUMN_X);
+}
+
+/* Blanks part the cells of a heading row only if they part the next row into as many. */
+static bool spaced_like_next_row(wf_csv *csv) {
+    const char *row = csv->row;
+    int32_t used = csv->used;
+    bool alike = wf_csv_next(csv) && csv->used == used;
+    wf_csv_seek(csv, row);
+    return alike;
+}
+
+wf_status wf_find_headings(const wf_text *text, wf_headings *headings) {
+    wf_dialects dialects = wf_csv_dialects(text);
+    wf_csv csv = {0};
+    int32_t best = 0;
+    int32_t widest = 0;
+    *headings = wf_read_headings(&csv);
+    for (const char *separator = dialects.separators; *separator; separator++) {
+        csv.separator = *separator;
+        for (int32_t rows = 0; wf_csv_next_sample(&csv, dialects.begin, &rows);) {
+            if (*separator == ' ' && wf_cell_is(csv.cells[0], "#|")) /* as NumPy writes headings */
+                wf_csv_seek(&csv, csv.cells[0].text + 1);
+            wf_headings found = wf_read_headings(&csv);
+            int32_t worth = merit(&found);
+            bool wider = worth == best && *separator != ' ' && csv.used > widest &&
+                         found.row == headings->row;
+            if (worth > 0 && (worth > best || wider) &&
+                (*separator != ' ' || (found.has_coordinates && spaced_like_next_row(&csv)))) {
+                *headings = found;
+                best = worth;
+                widest = csv.used;
+            }
+        }
+    }
+    return wf_csv_close(&csv, text, WF_OK);
+}

@@ -1,0 +1,175 @@
+#include "io/matcher.h"
+
+#include "base/grow.h"
+#include "io/formats.h"
+
+#include <math.h>
+
+/* The first stop with the key, or WF_NO_STOP. */
+static wf_status look_up(wf_matcher *matcher, wf_key key, const wf_mention *mention,
+                         int32_t *stop) {
+    wf_index *index = &matcher->indexes[key];
+    if (!index->slots)
+        WF_TRY(wf_index_build(index, matcher->problem, key, matcher->text->error));
+    *stop = key == WF_BY_POSITION ? wf_index_find_position(index, mention->position)
+                                  : wf_index_find_id(index, mention->id);
+    /* The apostrophe that keeps a CSV cell from running as a formula is no part of the id. */
+    if (*stop == WF_NO_STOP && key != WF_BY_POSITION && *mention->id == '\'')
+        *stop = wf_index_find_id(index, mention->id + 1);
+    return WF_OK;
+}
+
+/* Where the id leads: to `*stop` and those that follow it under `*key`. */
+static wf_status look_up_id(wf_matcher *matcher, const wf_mention *mention, wf_key *key,
+                            int32_t *stop) {
+    const wf_problem *problem = matcher->problem;
+    *key = WF_BY_ID;
+    *stop = WF_NO_STOP;
+    if (!mention->id || !*mention->id)
+        return WF_OK;
+    WF_TRY(look_up(matcher, WF_BY_ID, mention, stop));
+    if (*stop != WF_NO_STOP || !problem->names.count)
+        return WF_OK;
+    *key = WF_BY_NAME;
+    return look_up(matcher, WF_BY_NAME, mention, stop);
+}
+
+wf_status wf_matcher_knows(wf_matcher *matcher, const char *id, bool *known) {
+    wf_key key = WF_BY_ID;
+    int32_t stop = WF_NO_STOP;
+    wf_status status = look_up_id(matcher, &(wf_mention){.id = id}, &key, &stop);
+    *known = stop != WF_NO_STOP;
+    return status;
+}
+
+static bool shares_key(const wf_problem *problem, wf_key key, int32_t a, int32_t b) {
+    if (key != WF_BY_POSITION)
+        return strcmp(wf_label(&problem->names, a), wf_label(&problem->names, b)) == 0;
+    return wf_position(problem, a)[0] == wf_position(problem, b)[0] &&
+           wf_position(problem, a)[1] == wf_position(problem, b)[1];
+}
+
+/* Of the stops that share a key: the one in the row mentioned, the start where the plan begins,
+ * or the next that is unused, saving the end for last. */
+static int32_t choose(wf_matcher *matcher, wf_key key, int32_t first, int64_t row) {
+    const wf_problem *problem = matcher->problem;
+    int32_t *next = matcher->indexes[key].next;
+    if (next[first] == WF_NO_STOP)
+        return first;
+    int32_t favourites[] = {row >= 1 && row <= problem->count ? (int32_t)row - 1 : WF_NO_STOP,
+                            matcher->count == 0 ? problem->start : WF_NO_STOP};
+    for (int32_t i = 0; i < 2; i++) {
+        int32_t stop = favourites[i];
+        if (stop != WF_NO_STOP && !matcher->used[stop] && shares_key(problem, key, stop, first))
+            return stop;
+    }
+    int32_t stop = first;
+    while ((matcher->used[stop] || stop == problem->end) && next[stop] != WF_NO_STOP)
+        stop = next[stop];
+    if (stop != first)
+        next[first] = stop; /* so that the chain is not walked again */
+    if (!matcher->used[stop])
+        return stop;
+    bool end_is_left = problem->end != WF_NO_STOP && !matcher->used[problem->end] &&
+                       shares_key(problem, key, problem->end, first);
+    return end_is_left ? problem->end : first;
+}
+
+/* Allows for a program that wrote the coordinates with fewer digits. */
+static bool is_near(const wf_problem *problem, int32_t stop, const double *position) {
+    const double *known = wf_position(problem, stop);
+    double east = known[1] - position[1];
+    return fabs(known[0] - position[0]) + fabs(problem->latlon ? remainder(east, 360) : east) <=
+           1e-6 * (fabs(known[0]) + fabs(known[1]));
+}
+
+static wf_status identify(wf_matcher *matcher, const wf_mention *mention, int32_t *stop) {
+    const wf_problem *problem = matcher->problem;
+    bool placed = mention->placed && problem->coordinates;
+    wf_key key = WF_BY_ID;
+    int32_t named = WF_NO_STOP;
+    WF_TRY(look_up_id(matcher, mention, &key, &named));
+    bool has_id = mention->id && *mention->id;
+    bool certain = named == WF_NO_STOP
+                       ? has_id && wf_has_lasting_ids(problem) && !wf_is_digit(*mention->id)
+                       : (problem->numbered || *wf_stop_label(problem, named)) &&
+                             matcher->indexes[key].next[named] == WF_NO_STOP;
+    *stop = named;
+    if (certain)
+        return WF_OK;
+    int64_t row = mention->row ? mention->row : key == WF_BY_ID ? named + 1 : 0;
+    if (placed) {
+        WF_TRY(look_up(matcher, WF_BY_POSITION, mention, stop));
+        if (*stop != WF_NO_STOP) {
+            *stop = choose(matcher, WF_BY_POSITION, *stop,
+                           mention->row || !wf_has_labels(problem) ? row : 0);
+            return WF_OK;
+        }
+    }
+    if (named != WF_NO_STOP)
+        *stop = choose(matcher, key, named, mention->row);
+    else if (!has_id && row >= 1 && row <= problem->count)
+        *stop = (int32_t)row - 1;
+    if (*stop != WF_NO_STOP && placed && !is_near(problem, *stop, mention->position))
+        *stop = WF_NO_STOP;
+    return WF_OK;
+}
+
+static wf_status refuse_unknown(const wf_matcher *matcher, const wf_mention *mention) {
+    char stop[200];
+    if (mention->id && *mention->id && (!mention->placed || wf_has_lasting_ids(matcher->problem)))
+        (void)snprintf(stop, sizeof stop, "'%s'", wf_label_excerpt(mention->id).text);
+    else if (mention->placed)
+        (void)snprintf(stop, sizeof stop, "a stop at %s, %s",
+                       wf_format_number(mention->position[0], 15).text,
+                       wf_format_number(mention->position[1], 15).text);
+    else
+        (void)snprintf(stop, sizeof stop, "stop %s", wf_format_integer(mention->row).text);
+    static const char MESSAGE[] = "the plan visits %s, which is not among the problem's stops";
+    if (mention->at)
+        wf_describe_at(matcher->text, mention->at, MESSAGE, stop);
+    else
+        wf_describe(matcher->text->error, MESSAGE, stop);
+    return WF_ERR_INFEASIBLE;
+}
+
+static wf_status append(wf_matcher *matcher, int32_t stop, const wf_mention *mention) {
+    matcher->mentions++;
+    if (matcher->match == WF_MATCH_LENIENT && (stop == WF_NO_STOP || matcher->used[stop]))
+        return WF_OK;
+    if (stop == WF_NO_STOP)
+        return refuse_unknown(matcher, mention);
+    if (!WF_RESERVE(matcher->stops, matcher->room, matcher->count + 1))
+        return wf_out_of_memory(matcher->text->error);
+    matcher->stops[matcher->count++] = stop;
+    matcher->used[stop] = true;
+    return WF_OK;
+}
+
+wf_status wf_match_stop(wf_matcher *matcher, const wf_mention *mention) {
+    int32_t stop = WF_NO_STOP;
+    WF_TRY(identify(matcher, mention, &stop));
+    return append(matcher, stop, mention);
+}
+
+wf_status wf_match_number(wf_matcher *matcher, int64_t number, int32_t first, const char *at) {
+    int64_t stop = number - first;
+    bool exists = stop >= 0 && stop < matcher->problem->count;
+    return append(matcher, exists ? (int32_t)stop : WF_NO_STOP,
+                  &(wf_mention){.row = number, .at = at});
+}
+
+wf_status wf_match_next_route(const wf_matcher *matcher) {
+    if (matcher->match == WF_MATCH_LENIENT)
+        return WF_OK;
+    return wf_fail(matcher->text->error, WF_ERR_INFEASIBLE,
+                   "the plan has several routes, but the problem has one vehicle");
+}
+
+wf_status wf_check_version(const wf_matcher *matcher, double version) {
+    if (version <= WF_FORMAT_VERSION)
+        return WF_OK;
+    return wf_fail(matcher->text->error, WF_ERR_INPUT,
+                   "the plan has format version %s, and this Wayfare reads up to %d; upgrade it",
+                   wf_format_number(version, 6).text, WF_FORMAT_VERSION);
+}

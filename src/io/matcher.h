@@ -1,0 +1,55 @@
+/* Turning what a stored plan says about each stop into the problem's stops. */
+#ifndef WF_IO_MATCHER_H
+#define WF_IO_MATCHER_H
+
+#include "io/index.h"
+#include "io/text.h"
+
+/* Whatever the plan gives of one stop. */
+typedef struct {
+    const char *id; /* or NULL */
+    int64_t row;    /* its place in the input, from 1; or 0 */
+    bool placed;
+    double position[2]; /* as in the problem: latitude first */
+    const char *at;     /* in the plan's text, or NULL */
+} wf_mention;
+
+typedef struct {
+    const wf_problem *problem;
+    const wf_text *text;
+    wf_match match;
+    wf_index indexes[WF_BY_POSITION + 1]; /* built when first needed */
+    bool *used;
+    int32_t *stops;
+    int32_t count;
+    size_t room;
+    int64_t mentions;
+} wf_matcher;
+
+wf_status wf_match_stop(wf_matcher *matcher, const wf_mention *mention);
+
+/* For formats that number the stops: `number` counts from `first`. */
+wf_status wf_match_number(wf_matcher *matcher, int64_t number, int32_t first, const char *at);
+
+/* Whether some stop has this id or name. */
+wf_status wf_matcher_knows(wf_matcher *matcher, const char *id, bool *known);
+
+/* Notes that the plan goes on with another route. */
+wf_status wf_match_next_route(const wf_matcher *matcher);
+
+/* Refuses a plan from a later Wayfare. */
+wf_status wf_check_version(const wf_matcher *matcher, double version);
+
+/* Reads a whole number that stands by itself, and moves past it. */
+wf_status wf_read_stop_number(const wf_matcher *matcher, const char **at, int64_t *number);
+
+/* The readers, one for each form. */
+wf_status wf_read_tour(wf_matcher *matcher, const char *section);
+wf_status wf_read_sol(wf_matcher *matcher);
+wf_status wf_read_json_plan(wf_matcher *matcher);
+wf_status wf_read_id_list(wf_matcher *matcher);
+
+/* Sets `found` only where the text has a heading row. */
+wf_status wf_read_csv_plan(wf_matcher *matcher, bool *found);
+
+#endif

@@ -1,0 +1,67 @@
+/* Recognising the form of a plan's text, and handing it to its reader. */
+#include "io/matcher.h"
+#include "io/tsplib.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *find_line(const wf_text *text, const char *words) {
+    const char *at = wf_skip_space(text->begin);
+    for (int32_t line = 0; line < 200 && *at; line++, at = wf_skip_space(wf_line_end(at)))
+        if (wf_skip_words(at, words))
+            return wf_skip_words(at, words);
+    return NULL;
+}
+
+static wf_status read_form(wf_matcher *matcher) {
+    const wf_text *text = matcher->text;
+    char opening = *wf_skip_space(text->begin);
+    if (opening == '{' || opening == '[')
+        return wf_read_json_plan(matcher);
+    const char *section = find_line(text, "TOUR_SECTION");
+    if (section)
+        return wf_read_tour(matcher, section);
+    if (find_line(text, "ROUTE #1"))
+        return wf_read_sol(matcher);
+    if (wf_is_tsplib(text))
+        return wf_fail(text->error, WF_ERR_INPUT,
+                       "this TSPLIB file has no TOUR_SECTION, so it is not a plan");
+    bool is_sheet = false;
+    WF_TRY(wf_read_csv_plan(matcher, &is_sheet));
+    return is_sheet ? WF_OK : wf_read_id_list(matcher);
+}
+
+static wf_status read_plan(wf_matcher *matcher, wf_plan **out) {
+    const wf_problem *problem = matcher->problem;
+    wf_error *error = matcher->text->error;
+    if (!matcher->used)
+        return wf_out_of_memory(error);
+    WF_TRY(read_form(matcher));
+    int32_t count = matcher->count;
+    if (count == 0 && matcher->mentions > 0)
+        return wf_fail(error, WF_ERR_INPUT,
+                       "none of the plan's stops is in the problem; their ids, or without ids "
+                       "their coordinates, must be the same in both");
+    /* Other programs close a loop by repeating its start. */
+    if (count > 1 && !problem->open && matcher->stops[0] == matcher->stops[count - 1])
+        count--;
+    return wf_plan_from_stops(matcher->stops, count, out, error);
+}
+
+wf_status wf_plan_read(const wf_problem *problem, const wf_input *input, wf_match match,
+                       wf_plan **out, wf_error *error) {
+    wf_text text;
+    *out = NULL;
+    WF_TRY(wf_blame(input->path, wf_text_load(&text, input, "--plan-encoding", error), error));
+    wf_matcher matcher = {.problem = problem,
+                          .text = &text,
+                          .match = match,
+                          .used = calloc((size_t)problem->count, sizeof(bool))};
+    wf_status status = read_plan(&matcher, out);
+    for (size_t key = 0; key < WF_COUNT(matcher.indexes); key++)
+        wf_index_free(&matcher.indexes[key]);
+    free(matcher.used);
+    free(matcher.stops);
+    wf_text_free(&text);
+    return wf_blame(input->path, status, error);
+}
