@@ -98,8 +98,10 @@ static const struct {
     {GENERATE, "generate", "tsp", "seeded random stops in a square"},
 };
 
-/* getopt_long's value for the first option of the table, past every letter. */
-enum { FIRST_CODE = 256 };
+/* What getopt_long returns for an option: its letter, or a number past every letter. */
+static int code_of(int index) {
+    return OPTIONS[index].letter ? OPTIONS[index].letter : 256 + index;
+}
 
 static int place_among(const char *words, const char *word) {
     for (int place = 0;; place++) {
@@ -167,16 +169,16 @@ static const char *store(const option *given, const char *text, void *field) {
 
 static wf_status take_option(int code, const char *text, request *out, bool *seen,
                              wf_error *error) {
-    int index = code - FIRST_CODE;
-    while (code < FIRST_CODE && OPTIONS[index = index < 0 ? 0 : index + 1].letter != code)
-        continue;
+    int index = 0;
+    while (code_of(index) != code)
+        index++;
     const option *given = &OPTIONS[index];
     if (given->kind == UNSUPPORTED)
         return wf_fail(error, WF_ERR_INPUT, "--%s is not supported; %s", given->name, given->help);
     seen[index] = true;
     const char *expected = store(given, text, (char *)out + given->field);
     if (expected)
-        return wf_fail(error, WF_ERR_INPUT, "--%s %s is not supported; it must be %s", given->name,
+        return wf_fail(error, WF_ERR_INPUT, "--%s cannot be '%s'; it must be %s", given->name,
                        wf_label_excerpt(text).text, expected);
     return WF_OK;
 }
@@ -189,7 +191,7 @@ static wf_status take_options(int count, char **arguments, request *out, bool *s
         int argument = OPTIONS[i].value ? required_argument : no_argument;
         longs[i] = (struct option){OPTIONS[i].name,
                                    OPTIONS[i].kind == UNSUPPORTED ? optional_argument : argument,
-                                   NULL, OPTIONS[i].letter ? OPTIONS[i].letter : FIRST_CODE + i};
+                                   NULL, code_of(i)};
         if (OPTIONS[i].letter)
             letters[length++] = OPTIONS[i].letter;
         if (OPTIONS[i].letter && argument)

@@ -29,54 +29,58 @@ static wf_status guard_inputs(const request *asked, const char *name, wf_error *
     return wf_blame(name, WF_ERR_INPUT, error);
 }
 
-static wf_status choose_format(const request *asked, const char *name, bool standard,
-                               wf_format *format, wf_error *error) {
-    const char *slash = strrchr(name, '/');
-    if (strchr(slash ? slash : name, '.') && wf_format_from_name(name, format, NULL) == WF_OK)
+static bool has_format(const char *name, wf_format *format) {
+    return strchr(name, '.') && wf_format_from_name(name, format, NULL) == WF_OK;
+}
+
+/* Takes `*spare`, the name given to --format, where the extension says nothing. */
+static wf_status add_file(const request *asked, const char *name, const char **spare,
+                          destinations *out, wf_error *error) {
+    destination *next = &out->items[out->count++];
+    *next = (destination){.output.path = name};
+    WF_TRY(wf_path_writable(name, error));
+    if (has_format(name, &next->format))
         return WF_OK;
+    *spare = NULL;
     if (asked->format)
-        return wf_format_from_name(asked->format, format, error);
-    if (standard) {
-        *format = asked->command == GENERATE ? WF_FORMAT_CSV
-                  : asked->json              ? WF_FORMAT_JSON_LINE
-                                             : WF_FORMAT_REPORT;
-        return WF_OK;
-    }
+        return wf_format_from_name(asked->format, &next->format, error);
     wf_describe(error, "the extension names no format; use %s, or give --format",
                 asked->command == GENERATE ? ".csv or .tsp"
                                            : ".csv, .json, .geojson, .svg, .tour, .sol or .txt");
     return wf_blame(name, WF_ERR_INPUT, error);
 }
 
+/* `name` is what -o called it, and `format` what --format asks of it; either may be NULL. */
+static wf_status add_standard_output(const request *asked, const char *name, const char *format,
+                                     destinations *out, wf_error *error) {
+    destination *last = &out->items[out->count++];
+    wf_format usual = asked->json ? WF_FORMAT_JSON_LINE : WF_FORMAT_REPORT;
+    *last = (destination){.output = {.path = "standard output", .stream = stdout},
+                          .format = asked->command == GENERATE ? WF_FORMAT_CSV : usual};
+    if (!(name && has_format(name, &last->format)) && format)
+        WF_TRY(wf_format_from_name(format, &last->format, error));
+    if (asked->json && last->format != WF_FORMAT_JSON_LINE && last->format != WF_FORMAT_JSON)
+        return wf_fail(error, WF_ERR_INPUT, "--json and another format both want standard output");
+    return WF_OK;
+}
+
 wf_status choose_destinations(const request *asked, destinations *out, wf_error *error) {
     const char *standard = NULL;
-    bool format_is_used = false;
+    const char *spare = asked->format;
     out->count = 0;
     for (int i = 0; i < asked->outputs.count; i++) {
         const char *name = asked->outputs.names[i];
         WF_TRY(guard_inputs(asked, name, error));
-        if (strcmp(name, "-") == 0 || is_same_file(name, "-", STDOUT_FILENO, false)) {
-            if (standard)
-                return wf_fail(error, WF_ERR_INPUT, "two outputs go to standard output; keep one");
+        if (strcmp(name, "-") != 0 && !is_same_file(name, "-", STDOUT_FILENO, false))
+            WF_TRY(add_file(asked, name, &spare, out, error));
+        else if (standard)
+            return wf_fail(error, WF_ERR_INPUT, "two outputs go to standard output; keep one");
+        else
             standard = name;
-            continue;
-        }
-        destination *next = &out->items[out->count++];
-        *next = (destination){.output.path = name};
-        WF_TRY(wf_path_writable(name, error));
-        WF_TRY(choose_format(asked, name, false, &next->format, error));
-        format_is_used |= wf_format_from_name(name, &(wf_format){0}, NULL) != WF_OK;
     }
-    if (asked->command == GENERATE && out->count && !standard && (format_is_used || !asked->format))
+    if (asked->command == GENERATE && out->count && !standard && !spare)
         return WF_OK;
-    request shown = *asked;
-    shown.format = standard || !format_is_used ? asked->format : NULL;
-    destination *last = &out->items[out->count++];
-    *last = (destination){.output = {.path = "standard output", .stream = stdout}};
-    WF_TRY(choose_format(&shown, standard ? standard : "-", true, &last->format, error));
-    if (asked->json && last->format != WF_FORMAT_JSON_LINE && last->format != WF_FORMAT_JSON)
-        return wf_fail(error, WF_ERR_INPUT, "--json and another format both want standard output");
-    return WF_OK;
+    return add_standard_output(asked, standard, standard ? asked->format : spare, out, error);
 }
 
 wf_status check_formats(const destinations *to, const wf_problem *problem, wf_error *error) {
@@ -88,9 +92,9 @@ wf_status check_formats(const destinations *to, const wf_problem *problem, wf_er
 
 double seconds_to_deliver(const destinations *to, const wf_problem *problem) {
     static const double NANOSECONDS_A_STOP[WF_FORMAT_TSPLIB + 1] = {
-        [WF_FORMAT_REPORT] = 60, [WF_FORMAT_JSON_LINE] = 90, [WF_FORMAT_JSON] = 200,
-        [WF_FORMAT_CSV] = 400,   [WF_FORMAT_GEOJSON] = 600,  [WF_FORMAT_SVG] = 150,
-        [WF_FORMAT_TOUR] = 70,   [WF_FORMAT_SOL] = 70};
+        [WF_FORMAT_REPORT] = 30, [WF_FORMAT_JSON_LINE] = 50, [WF_FORMAT_JSON] = 130,
+        [WF_FORMAT_CSV] = 200,   [WF_FORMAT_GEOJSON] = 500,  [WF_FORMAT_SVG] = 80,
+        [WF_FORMAT_TOUR] = 40,   [WF_FORMAT_SOL] = 40};
     double for_the_sphere = wf_problem_unit(problem) ? 100 : 0;
     double nanoseconds = 0;
     for (int i = 0; i < to->count; i++)

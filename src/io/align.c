@@ -6,42 +6,61 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Finds each stop's row by its id or its name. Returns the first stop left without, or -1. */
-static int32_t pair_by(const wf_problem *stops, const wf_index *labels, wf_key key, int32_t *rows) {
+typedef struct {
+    int32_t paired;
+    int32_t first_unpaired;
+} pairing;
+
+/* Finds each stop's row by its id or by its name. Two orders at one place may share a row. */
+static pairing pair_by(const wf_problem *stops, const wf_index *labels, wf_key key, int32_t *rows) {
     wf_id_buffer buffer;
     bool in_order = stops->count == labels->problem->count;
-    int32_t unpaired = -1;
+    pairing found = {0, WF_NO_STOP};
     for (int32_t stop = 0; stop < stops->count; stop++) {
         const char *text =
             key == WF_BY_NAME ? wf_label(&stops->names, stop) : wf_problem_id(stops, stop, &buffer);
         in_order &= strcmp(text, wf_label(&labels->problem->names, stop)) == 0;
         rows[stop] = wf_index_find_id(labels, text);
-        if (unpaired < 0 && (rows[stop] == WF_NO_STOP || labels->next[rows[stop]] != WF_NO_STOP))
-            unpaired = stop;
+        if (rows[stop] != WF_NO_STOP && labels->next[rows[stop]] == WF_NO_STOP)
+            found.paired++;
+        else if (found.first_unpaired == WF_NO_STOP)
+            found.first_unpaired = stop;
     }
     /* Repeated labels are no trouble where both files list them in the same order. */
     for (int32_t stop = 0; in_order && stop < stops->count; stop++)
         rows[stop] = stop;
-    return in_order ? -1 : unpaired;
+    return in_order ? (pairing){stops->count, WF_NO_STOP} : found;
+}
+
+/* Leaves `paired` false where the labels say nothing, and only order can align the two. */
+static wf_status pair_by_labels(const wf_problem *stops, const wf_problem *costs, int32_t *rows,
+                                bool *paired, wf_error *error) {
+    bool counting = wf_labels_count_up(&costs->names);
+    if (!costs->names.count || (counting && !wf_has_labels(stops)))
+        return WF_OK;
+    wf_index labels;
+    WF_TRY(wf_index_build(&labels, costs, WF_BY_NAME, error));
+    pairing best = pair_by(stops, &labels, WF_BY_ID, rows);
+    if (best.paired < stops->count) {
+        pairing by_name = pair_by(stops, &labels, WF_BY_NAME, rows);
+        best = by_name.paired > best.paired ? by_name : best;
+    }
+    wf_index_free(&labels);
+    *paired = best.paired == stops->count;
+    bool both_count = counting && stops->ids.count && wf_labels_count_up(&stops->ids);
+    if (*paired || both_count || (best.paired == 0 && (counting || !wf_has_labels(stops))))
+        return WF_OK;
+    return wf_fail(error, WF_ERR_INPUT,
+                   "%s needs exactly one row and column here, labelled with its id or name",
+                   wf_name_stop(stops, best.first_unpaired).text);
 }
 
 static wf_status pair_rows(const wf_problem *stops, const wf_problem *costs, int32_t *rows,
                            wf_error *error) {
-    if (costs->names.count) {
-        wf_index labels;
-        WF_TRY(wf_index_build(&labels, costs, WF_BY_NAME, error));
-        int32_t by_id = pair_by(stops, &labels, WF_BY_ID, rows);
-        int32_t by_name = by_id < 0 ? -1 : pair_by(stops, &labels, WF_BY_NAME, rows);
-        wf_index_free(&labels);
-        if (by_name < 0)
-            return WF_OK;
-        int32_t stop = by_id > by_name ? by_id : by_name;
-        bool anonymous = !wf_has_labels(stops) && stop == 0;
-        if (!anonymous && !wf_labels_count_up(&costs->names))
-            return wf_fail(error, WF_ERR_INPUT,
-                           "%s needs exactly one row and column here, labelled with its id or name",
-                           wf_name_stop(stops, stop).text);
-    }
+    bool paired = false;
+    WF_TRY(pair_by_labels(stops, costs, rows, &paired, error));
+    if (paired)
+        return WF_OK;
     if (stops->count != costs->count)
         return wf_fail(error, WF_ERR_INPUT,
                        "the matrix is for %d stops but the sheet has %d; make them the same, or "
@@ -67,13 +86,16 @@ static wf_status take_costs(wf_problem *stops, wf_problem *costs, int32_t *rows,
         for (size_t to = 0; to < count; to++)
             matrix[from * count + to] = costs->matrix[rows[from] * costs->count + rows[to]];
     wf_problem_adopt_matrix(stops, matrix);
-    stops->rounding = WF_ROUND_NONE;
+
     return WF_OK;
 }
 
 wf_status wf_align_matrix(wf_problem *stops, wf_problem *costs, wf_error *error) {
     if (!costs->matrix)
         return wf_fail(error, WF_ERR_INPUT, "this file holds coordinates, not a matrix of costs");
+    if (costs->fixed_count)
+        return wf_fail(error, WF_ERR_INPUT,
+                       "its fixed edges are not supported beside a sheet; solve it by itself");
     WF_TRY(wf_check_size(stops->count, true, error));
     int32_t *rows = calloc((size_t)stops->count, sizeof *rows);
     wf_status status = rows ? take_costs(stops, costs, rows, error) : wf_out_of_memory(error);

@@ -88,7 +88,7 @@ wf_pixel wf_canvas_pixel(const wf_canvas *canvas, int32_t position) {
     if (!canvas->result->problem->coordinates)
         return wf_ring_pixel(canvas, position, 0);
     double place[2];
-    place_of(canvas, canvas->result->plan->stops[position % canvas->result->plan->stop_count],
+    place_of(canvas, wf_stop_at(canvas->result, position % canvas->result->plan->stop_count),
              place);
     return from_middle(canvas, (place[0] - canvas->centre[0]) * canvas->scale[0],
                        (place[1] - canvas->centre[1]) * canvas->scale[1]);

@@ -79,7 +79,7 @@ static const char *skip_exponent(const char *at) {
 }
 
 static bool split(wf_cell cell, figure *number) {
-    *number->unit = '\0';
+    *number = (figure){0};
     if (!copy_plainly(cell, number->text))
         return false;
     const char *at = number->text;
@@ -143,8 +143,7 @@ static evidence weigh(const figure *number, double *value) {
 
 /* Looks for a cell that only one decimal mark explains, and failing that for whole numbers. */
 static wf_status survey(wf_numbers *numbers, bool *small_wholes, bool *large_wholes) {
-    wf_csv csv = {
-        .at = numbers->first_row, .separator = numbers->separator, .margin = numbers->margin};
+    wf_csv csv = {.at = numbers->first_row, .separator = numbers->separator, .kept = numbers->kept};
     const int32_t *columns = numbers->columns;
     while (numbers->mark == WF_UNKNOWN_MARK && wf_csv_next(&csv))
         for (int32_t column = 0; column < csv.used && numbers->mark == WF_UNKNOWN_MARK; column++) {
@@ -219,25 +218,30 @@ wf_numbers wf_numbers_begin(const wf_text *text, const wf_csv *csv, int32_t firs
     return (wf_numbers){.text = text,
                         .first_row = csv->at,
                         .separator = csv->separator,
-                        .margin = csv->margin,
+                        .kept = csv->kept,
                         .columns = {first_column, second_column},
                         .mark = (char)(text->decimal_mark ? text->decimal_mark : WF_UNKNOWN_MARK)};
 }
 
-wf_status wf_read_number(wf_numbers *numbers, wf_cell cell, double *value) {
+wf_status wf_read_number(wf_numbers *numbers, wf_cell cell, int32_t axis, double *value) {
     bool has_unit = false;
     if (wf_parse_number(cell.text, numbers->mark, value) != cell.text + cell.length)
         WF_TRY(read_figure(numbers, cell, value, &has_unit));
     if (fabs(*value) > WF_MAX_MAGNITUDE)
         return wf_refuse(numbers->text, cell.text, "%s is beyond the limit of 1e100",
                          wf_cell_excerpt(cell).text);
-    if (!numbers->bare.length && !has_unit && *value != 0)
-        numbers->bare = cell;
+    if (has_unit)
+        numbers->has_units[axis] = true;
+    else if (!numbers->bare[axis].length && *value != 0)
+        numbers->bare[axis] = cell;
     return WF_OK;
 }
 
 wf_status wf_numbers_end(const wf_numbers *numbers) {
-    return *numbers->unit && numbers->bare.length ? refuse_units(numbers, numbers->bare) : WF_OK;
+    for (int32_t axis = 0; axis < 2; axis++)
+        if (numbers->has_units[axis] && numbers->bare[axis].length)
+            return refuse_units(numbers, numbers->bare[axis]);
+    return WF_OK;
 }
 
 /* Degrees, then perhaps minutes and seconds. Returns what follows, or NULL. */

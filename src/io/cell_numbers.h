@@ -9,12 +9,13 @@ typedef struct {
     const wf_text *text;
     const char *first_row; /* the cells that can settle what 1,234 means: these rows, */
     char separator;
-    int32_t margin;
+    const bool *kept;
     int32_t columns[2]; /* and these columns; a second of -1 means all from the first on */
 
-    char mark;       /* the decimal mark; WF_UNKNOWN_MARK until a cell shows it */
-    wf_cell bare;    /* a number other than 0 without a unit */
-    wf_cell labeled; /* the first with one */
+    char mark;         /* the decimal mark; WF_UNKNOWN_MARK until a cell shows it */
+    wf_cell bare[2];   /* for each axis, a number other than 0 without a unit */
+    bool has_units[2]; /* and whether any has one */
+    wf_cell labeled;   /* the first with a unit */
     char unit[8];
 } wf_numbers;
 
@@ -24,14 +25,14 @@ typedef struct {
 wf_numbers wf_numbers_begin(const wf_text *text, const wf_csv *csv, int32_t first_column,
                             int32_t second_column);
 
-/* Reads a finite number, or refuses the cell and says why. */
-wf_status wf_read_number(wf_numbers *numbers, wf_cell cell, double *value);
+/* Reads a finite number, or refuses the cell and says why. A matrix has only axis 0. */
+wf_status wf_read_number(wf_numbers *numbers, wf_cell cell, int32_t axis, double *value);
 
 /* Also reads hemispheres, which are "NS" or "EW", and minutes and seconds. */
 wf_status wf_read_degrees(wf_numbers *numbers, wf_cell cell, const char *hemispheres,
                           double *value);
 
-/* Refuses a file in which only some numbers have a unit. */
+/* Refuses a file in which only some numbers of an axis have a unit. */
 wf_status wf_numbers_end(const wf_numbers *numbers);
 
 /* Whether some decimal mark would make the cell a number. */

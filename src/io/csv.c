@@ -8,8 +8,8 @@ enum { SAMPLE_ROWS = 100, SAMPLE_BYTES = 1 << 14, FEWEST_SAMPLE_ROWS = 4 };
 
 /* The bytes in a space of any kind at `at`, or 0. */
 static size_t space_length(const char *at) {
-    static const char *const WIDE[] = {"\u00a0", "\u202f", "\u2009", "\u200b", "\u200e",
-                                       "\u202a", "\u202c", "\u3000", "\ufeff"};
+    static const char *const WIDE[] = {"\u00a0", "\u202f", "\u2009", "\u200b",
+                                       "\u200e", "\u200f", "\u3000", "\ufeff"};
     if ((unsigned char)*at < 0x80)
         return (unsigned char)*at <= ' ';
     for (size_t i = 0; i < WF_COUNT(WIDE); i++)
@@ -68,15 +68,13 @@ static void read_row(wf_csv *csv) {
     const char *at = csv->row = csv->at;
     int32_t count = 0;
     int32_t used = 0;
-    for (int32_t skipped = 0;; at++) {
-        if (count == WF_MAX_COLUMNS || !WF_RESERVE(csv->cells, csv->room, count + 1)) {
-            csv->status = count == WF_MAX_COLUMNS ? WF_ERR_INPUT : WF_ERR_MEMORY;
+    for (int32_t column = 0;; at++, column++) {
+        if (column == WF_MAX_COLUMNS || !WF_RESERVE(csv->cells, csv->room, count + 1)) {
+            csv->status = column == WF_MAX_COLUMNS ? WF_ERR_INPUT : WF_ERR_MEMORY;
             return;
         }
         at = wf_read_cell(at, csv->separator, &csv->cells[count]);
-        if (skipped < csv->margin)
-            skipped++;
-        else if (csv->cells[count++].length)
+        if ((!csv->kept || csv->kept[column]) && csv->cells[count++].length)
             used = count;
         if (wf_ends_line(*at))
             break;

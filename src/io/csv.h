@@ -20,7 +20,7 @@ const char *wf_read_cell(const char *at, char separator, wf_cell *cell);
 typedef struct {
     const char *at; /* the next row */
     char separator;
-    int32_t margin; /* cells to leave out at the left of each row */
+    const bool *kept; /* the columns to read, WF_MAX_COLUMNS flags; NULL for all */
 
     const char *row; /* the row last read, whose cells follow */
     wf_cell *cells;

@@ -15,6 +15,7 @@ typedef struct {
     wf_csv csv;
     wf_labels column_labels;
     int32_t *stop_of_column;
+    bool doubtful; /* the labels would fit a small sheet of stops just as well */
 } reader;
 
 bool wf_labels_count_up(const wf_labels *labels) {
@@ -74,12 +75,15 @@ static wf_status align_columns(reader *in) {
         if (unpaired < 0)
             return WF_OK;
         if (!wf_labels_count_up(names) && !wf_labels_count_up(&in->column_labels))
-            return wf_refuse(in->text, in->table->label_row,
-                             "the column labelled '%s' has no row of its own with that label; give "
-                             "rows and columns the same labels, or without labels put 0 in the "
-                             "corner",
-                             wf_label_excerpt(wf_label(&in->column_labels, unpaired)).text);
+            return wf_refuse(
+                in->text, in->table->label_row,
+                "the column labelled '%s' has no row of its own (the row in its place is '%s'); "
+                "a matrix needs the same labels on both sides, or none and 0 in its "
+                "corner; " WF_SHEET_ADVICE,
+                wf_label_excerpt(wf_label(&in->column_labels, unpaired)).text,
+                wf_label_excerpt(wf_label(names, unpaired)).text);
     }
+    in->doubtful = in->column_labels.count && (unpaired >= 0 || !names->count);
     if (in->column_labels.count && wf_labels_count_up(names)) {
         wf_labels_free(names);
         *names = in->column_labels;
@@ -96,7 +100,7 @@ static wf_status read_cost(reader *in, wf_numbers *numbers, wf_cell cell, wf_leg
         *cost = INFINITY;
         return WF_OK;
     }
-    wf_status status = wf_read_number(numbers, cell, cost);
+    wf_status status = wf_read_number(numbers, cell, 0, cost);
     if (status != WF_ERR_INPUT || wf_cell_is_number(cell))
         return status;
     return wf_refuse(in->text, cell.text,
@@ -106,20 +110,40 @@ static wf_status read_cost(reader *in, wf_numbers *numbers, wf_cell cell, wf_leg
                      wf_name_stop(in->problem, leg.to).text, wf_cell_excerpt(cell).text);
 }
 
+static wf_status check_row(const reader *in, int32_t from, wf_cell *diagonal) {
+    const wf_csv *csv = &in->csv;
+    int32_t count = in->problem->count;
+    int32_t first = in->table->row_labels;
+    if (csv->count < first + count || csv->used > first + count)
+        return wf_refuse(in->text, csv->row,
+                         "this row has %d costs, but the matrix has %d rows; a matrix needs a "
+                         "cell for each pair; " WF_SHEET_ADVICE,
+                         csv->used - first, count);
+    if (from == 0)
+        *diagonal = csv->cells[first];
+    if (in->doubtful && !wf_cells_match(*diagonal, csv->cells[first + from]))
+        return wf_refuse(in->text, in->table->label_row,
+                         "found no coordinate columns; " WF_SHEET_ADVICE
+                         "; a matrix needs the same labels on rows and columns");
+    /* Such a label is a closed leg in the first column of a matrix with an empty diagonal. */
+    if (first && in->table->label_row &&
+        (!csv->cells[0].length || wf_cell_is_infinite(csv->cells[0])))
+        return wf_refuse(in->text, csv->row,
+                         "this row has no label; give it one or, if the matrix has no labels, put "
+                         "0 in its empty corner");
+    return WF_OK;
+}
+
 static wf_status read_costs(reader *in) {
     int32_t count = in->problem->count;
     int32_t first = in->table->row_labels;
     wf_csv *csv = &in->csv;
+    wf_cell diagonal = {0};
     csv->at = in->table->first_row;
     wf_numbers numbers = wf_numbers_begin(in->text, csv, first, -1);
     for (int32_t from = 0; from < count; from++) {
         wf_csv_next(csv);
-        if (csv->count < first + count || csv->used > first + count)
-            return wf_refuse(in->text, csv->row,
-                             "this row has %d costs, but the matrix has %d rows; a matrix needs a "
-                             "cell for each pair, and a sheet of stops needs the headings lat and "
-                             "lon, or x and y",
-                             csv->used - first, count);
+        WF_TRY(check_row(in, from, &diagonal));
         for (int32_t column = 0; column < count; column++)
             if (in->stop_of_column[column] != from)
                 WF_TRY(read_cost(in, &numbers, csv->cells[first + column],
@@ -152,7 +176,7 @@ wf_status wf_read_matrix(const wf_text *text, const wf_table *table, wf_problem 
     reader in = {.text = text,
                  .table = table,
                  .problem = problem,
-                 .csv = {.separator = table->separator, .margin = table->margin}};
+                 .csv = {.separator = table->separator, .kept = table->kept}};
     wf_status status = read_matrix(&in);
     wf_labels_free(&in.column_labels);
     free(in.stop_of_column);

@@ -7,6 +7,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#define PREFIX "wayfare_" /* for an added column whose name the sheet already uses */
+
 enum { ROUTE, POSITION, LEG, TOTAL, INPUT_ROW, ADDED_COLUMNS };
 static const char *const ADDED[ADDED_COLUMNS] = {"route", "position", "leg_to_next",
                                                  "running_total", "input_row"};
@@ -78,13 +80,19 @@ static void put_own_row(sheet_writer *sheet, uint32_t offset) {
     }
 }
 
+static bool is_added_heading(wf_cell cell, int32_t added) {
+    uint32_t prefix =
+        cell.length && strncmp(cell.text, PREFIX, strlen(PREFIX)) == 0 ? strlen(PREFIX) : 0;
+    return wf_cells_match((wf_cell){cell.text + prefix, cell.length - prefix, false},
+                          cell_of(ADDED[added]));
+}
+
 /* A sheet that is itself a plan gets new columns in place of its old ones. */
 static int32_t columns_to_keep(const wf_csv *headings) {
     for (int32_t added = ADDED_COLUMNS; added >= INPUT_ROW; added--) {
         int32_t first = headings->used - added;
         int32_t same = 0;
-        while (same < added &&
-               wf_cells_match(wf_csv_cell(headings, first + same), cell_of(ADDED[same])))
+        while (same < added && is_added_heading(wf_csv_cell(headings, first + same), same))
             same++;
         if (same == added)
             return first;
@@ -113,7 +121,7 @@ static void put_headings(sheet_writer *sheet) {
         bool taken = false;
         for (int32_t column = 0; column < sheet->kept; column++)
             taken |= wf_cells_match(wf_csv_cell(&headings, column), cell_of(ADDED[added]));
-        wf_print(sheet->out, "%s%s%c", taken ? "wayfare_" : "", ADDED[added],
+        wf_print(sheet->out, "%s%s%c", taken ? PREFIX : "", ADDED[added],
                  added + 1 < sheet->added ? sheet->separator : '\n');
     }
     free(headings.cells);
@@ -147,7 +155,7 @@ void wf_write_csv(wf_writer *out, const void *subject) {
     put_headings(&sheet);
     wf_sum sum = {0};
     for (int32_t position = 0; position < result->plan->stop_count; position++) {
-        int32_t stop = result->plan->stops[position];
+        int32_t stop = wf_stop_at(result, position);
         double leg = wf_onward_cost(problem, result->plan, position);
         put_stop(&sheet, stop);
         put_figure(&sheet, (wf_digits){"1", 1}, false);
@@ -174,10 +182,26 @@ static wf_status match_rows(wf_matcher *matcher, const wf_problem *rows, wf_csv 
     return WF_OK;
 }
 
+/* In a bare list of ids, ID may be Idaho and no heading at all. */
+static wf_status is_heading(wf_matcher *matcher, const wf_headings *headings, bool *heading) {
+    *heading = headings->row != NULL;
+    if (!headings->row || headings->has_coordinates)
+        return WF_OK;
+    wf_csv csv = {.at = headings->row, .separator = headings->separator};
+    int32_t id = headings->columns[WF_COLUMN_ID];
+    bool known = false;
+    wf_csv_next(&csv);
+    wf_excerpt word =
+        wf_cell_excerpt(wf_csv_cell(&csv, id < 0 ? headings->columns[WF_COLUMN_NAME] : id));
+    wf_status status = wf_matcher_knows(matcher, word.text, &known);
+    *heading = !known || columns_to_keep(&csv) < csv.used;
+    return wf_csv_close(&csv, matcher->text, status);
+}
+
 wf_status wf_read_csv_plan(wf_matcher *matcher, bool *found) {
     wf_headings headings;
     WF_TRY(wf_find_headings(matcher->text, &headings));
-    *found = headings.row != NULL;
+    WF_TRY(is_heading(matcher, &headings, found));
     if (!*found)
         return WF_OK;
     wf_problem *rows = wf_problem_create();

@@ -52,6 +52,14 @@ static bool is_unit(wf_cell cell) {
     return wf_is_one_of(cell.text + bracketed, cell.length - 2 * bracketed, UNIT_WORDS);
 }
 
+static bool is_unit_row(const reader *in) {
+    bool only_dashes = in->csv.used > 1;
+    for (int32_t column = 0; column < in->csv.used; column++)
+        only_dashes &= wf_cell_is(in->csv.cells[column], "|-|") || is_unit(in->csv.cells[column]);
+    return only_dashes || (is_unit(wf_csv_cell(&in->csv, in->axes[0])) &&
+                           is_unit(wf_csv_cell(&in->csv, in->axes[1])));
+}
+
 /* Without a name column, the first column of text tells people which stop is which. */
 static void choose_caption(reader *in) {
     for (int32_t column = 0; column < in->csv.used && in->name < 0; column++) {
@@ -69,7 +77,7 @@ static void choose_caption(reader *in) {
 static wf_status read_axis(reader *in, int32_t axis, double *value) {
     wf_cell cell = wf_csv_cell(&in->csv, in->axes[axis]);
     return in->problem->latlon ? wf_read_degrees(&in->numbers, cell, axis ? "EW" : "NS", value)
-                               : wf_read_number(&in->numbers, cell, value);
+                               : wf_read_number(&in->numbers, cell, axis, value);
 }
 
 static bool sums_column(reader *in, int32_t axis) {
@@ -81,7 +89,7 @@ static bool sums_column(reader *in, int32_t axis) {
     double sum = 0;
     for (int32_t stop = 0; stop < in->problem->count; stop++)
         sum += wf_position(in->problem, stop)[axis];
-    return wf_read_number(&numbers, cell, &stated) == WF_OK &&
+    return wf_read_number(&numbers, cell, axis, &stated) == WF_OK &&
            fabs(stated - sum) <= 0.01 + 1e-6 * fabs(sum);
 }
 
@@ -172,7 +180,7 @@ static wf_status read_rows(reader *in, const wf_headings *headings) {
                                     .byte_order_mark = in->text->byte_order_mark};
     in->numbers = wf_numbers_begin(in->text, csv, in->axes[0], in->axes[1]);
     bool more = wf_csv_next(csv);
-    if (is_unit(wf_csv_cell(csv, in->axes[0])) && is_unit(wf_csv_cell(csv, in->axes[1])))
+    if (is_unit_row(in))
         more = wf_csv_next(csv);
     if (!more)
         return wf_refuse(in->text, headings->row, "there are no stops below the headings");

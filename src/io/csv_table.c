@@ -12,8 +12,8 @@ typedef struct {
     bool above_is_apart;
     const char *first, *second;
     int32_t rows;
-    int32_t used, count; /* the most in any row */
-    int32_t margin;
+    int32_t columns; /* that are not empty throughout */
+    bool *kept;      /* which they are */
 } shape;
 
 static bool is_mostly_numbers(const wf_csv *csv) {
@@ -27,6 +27,18 @@ static bool is_mostly_numbers(const wf_csv *csv) {
     return 2 * numbers >= filled;
 }
 
+/* Titles and labels hold spaces too, so spaces must win by far, and only with numbers. */
+static int32_t score_row(const wf_csv *csv) {
+    enum { SPACED_NUMBERS = 100, NUMBERS = 200 };
+    if (csv->count < 2)
+        return 0;
+    if (csv->separator != ' ')
+        return is_mostly_numbers(csv) ? NUMBERS : 1;
+    bool numeric = wf_cell_is_numeric(csv->cells[csv->used > 2]) &&
+                   wf_cell_is_numeric(csv->cells[csv->used - 1]);
+    return csv->used > 1 && numeric ? SPACED_NUMBERS : 0;
+}
+
 wf_status wf_choose_separator(const wf_text *text, char *separator) {
     wf_dialects dialects = wf_csv_dialects(text);
     wf_csv csv = {0};
@@ -35,13 +47,8 @@ wf_status wf_choose_separator(const wf_text *text, char *separator) {
     for (const char *tried = dialects.separators; *tried; tried++) {
         int32_t score = 0;
         csv.separator = *tried;
-        /* Titles and labels hold spaces too, so spaces must win by far, and only with numbers. */
         for (int32_t rows = 0; wf_csv_next_sample(&csv, dialects.begin, &rows);)
-            if (csv.count > 1)
-                score += *tried == ' ' ? 100 * (csv.used > 1 && wf_cell_is_numeric(csv.cells[1]) &&
-                                                wf_cell_is_numeric(csv.cells[csv.used - 1]) &&
-                                                (csv.used > 2 || wf_cell_is_numeric(csv.cells[0])))
-                                       : 1 + 200 * is_mostly_numbers(&csv);
+            score += score_row(&csv);
         if (score > best) {
             best = score;
             *separator = *tried;
@@ -78,31 +85,44 @@ static bool is_remark(wf_csv *csv) {
     return apart;
 }
 
-static shape measure(wf_csv *csv) {
+static void keep_filled_columns(const wf_csv *csv, int32_t first, shape *found) {
+    for (int32_t column = first; column < csv->used; column++)
+        if (csv->cells[column].length && !found->kept[column]) {
+            found->kept[column] = true;
+            found->columns++;
+        }
+}
+
+static void measure(wf_csv *csv, shape *found) {
     enum { MOST_TITLE_ROWS = 100 };
-    shape found = {.margin = WF_MAX_COLUMNS};
     for (int32_t titles = 0; wf_csv_next(csv); titles++) {
-        found.above_is_apart = csv->after_blank;
+        found->above_is_apart = csv->after_blank;
         if (titles == MOST_TITLE_ROWS)
-            return found;
+            return;
         if (is_mostly_numbers(csv) && !is_remark(csv))
             break;
-        found.above = csv->row;
+        found->above = csv->row;
     }
-    for (bool more = csv->used; more && found.rows <= WF_MAX_STOPS; more = wf_csv_next(csv)) {
-        if (found.rows < 2)
-            *(found.rows ? &found.second : &found.first) = csv->row;
-        found.rows++;
-        int32_t margin = leading_empty_cells(csv);
-        found.margin = margin < found.margin ? margin : found.margin;
-        found.used = csv->used > found.used ? csv->used : found.used;
-        found.count = csv->count > found.count ? csv->count : found.count;
+    for (bool more = csv->used; more && found->rows <= WF_MAX_STOPS; more = wf_csv_next(csv)) {
+        if (found->rows < 2)
+            *(found->rows ? &found->second : &found->first) = csv->row;
+        found->rows++;
+        keep_filled_columns(csv, 0, found);
     }
-    /* Only a table that starts in its first column can be told from one with closed legs there. */
-    found.margin = found.rows == found.used && found.rows > 3 ? 0 : found.margin;
-    found.used -= found.margin;
-    found.count -= found.margin;
-    return found;
+    /* A column of closed legs has only its label to show for itself. */
+    if (found->rows && found->above && wf_csv_seek(csv, found->above) && csv->used > found->rows) {
+        int32_t first = 0;
+        while (!found->kept[first])
+            first++;
+        keep_filled_columns(csv, first, found);
+    }
+    csv->kept = found->kept;
+}
+
+/* How many cells the row above has over the table's columns. */
+static int32_t width_above(wf_csv *csv, const shape *found) {
+    bool filled = found->above && wf_csv_seek(csv, found->above) && csv->row == found->above;
+    return filled ? csv->used : 0;
 }
 
 static bool row_counts_up(const wf_csv *csv, int32_t first) {
@@ -115,25 +135,22 @@ static bool row_counts_up(const wf_csv *csv, int32_t first) {
     return true;
 }
 
-/* A last column that is all closed legs may look like no column at all. */
-static bool is_as_wide(const shape *found, int32_t width) {
-    return found->used == width || (found->used == width - 1 && found->count >= width);
-}
-
 static bool fit_matrix(wf_csv *csv, const shape *found, wf_table *table) {
     int32_t rows = found->rows;
-    int32_t labels = found->above && wf_csv_seek(csv, found->above) ? csv->used : 0;
+    int32_t labels = width_above(csv, found);
     bool has_corner = labels == rows + 1;
+    bool lacks_corner = labels == rows && wf_csv_cell(csv, 0).length;
     wf_csv_seek(csv, found->first);
     wf_cell corner = wf_csv_cell(csv, 0);
-    if (labels > 1 && (has_corner || labels == rows)) {
+    if (labels > 1 && (has_corner || lacks_corner)) {
         table->label_row = found->above;
         table->first_label = has_corner;
-        table->row_labels = has_corner || found->used > rows || is_text(corner);
+        table->row_labels = has_corner || found->columns > rows || is_text(corner);
         return true;
     }
     bool labeled = rows > 1 && !wf_cell_is_numeric(corner) && csv->used == rows &&
-                   (labels < 2 || found->above_is_apart || labels != found->used);
+                   found->columns == rows &&
+                   (labels < 2 || found->above_is_apart || labels != found->columns);
     if (labeled || (rows > 3 && csv->used == rows - 1 && row_counts_up(csv, 0))) {
         table->label_row = found->first;
         table->first_label = table->row_labels = labeled;
@@ -143,24 +160,23 @@ static bool fit_matrix(wf_csv *csv, const shape *found, wf_table *table) {
     }
     table->row_labels = is_text(corner);
     /* Text right above a table as wide as itself is its headings, which are not to be ignored. */
-    return is_as_wide(found, rows + table->row_labels) &&
-           (labels != found->used || labels < 2 || found->above_is_apart);
+    return found->columns == rows + table->row_labels &&
+           (labels != found->columns || labels < 2 || found->above_is_apart);
 }
 
 static bool fit_points(wf_csv *csv, const shape *found, wf_table *table) {
-    bool headed = found->above && wf_csv_seek(csv, found->above) && csv->used >= 2 &&
-                  !found->above_is_apart && !(csv->separator == ' ' && csv->used > 2);
+    bool headed = width_above(csv, found) >= 2 && !found->above_is_apart && csv->separator != ' ';
     wf_csv_seek(csv, found->first);
     /* A data frame without names: the heading row ",0,1", and an index before each point. */
-    if (found->used == 3 && found->rows > 3 && csv->used == 3 && !csv->cells[0].length &&
+    if (found->columns == 3 && found->rows > 3 && csv->used == 3 && !csv->cells[0].length &&
         row_counts_up(csv, 1)) {
         table->first_row = found->second;
         table->rows--;
-        table->margin++;
+        table->row_labels = true;
         return true;
     }
-    return found->used == 2 && !headed && wf_csv_cell(csv, 0).length &&
-           !(is_text(csv->cells[0]) && found->rows <= 2);
+    return found->columns == 2 && !headed &&
+           (found->rows > 2 || wf_cell_is_numeric(wf_csv_cell(csv, 0)));
 }
 
 static wf_status read_points(const wf_text *text, wf_csv *csv, const wf_table *table,
@@ -171,66 +187,65 @@ static wf_status read_points(const wf_text *text, wf_csv *csv, const wf_table *t
     if (!problem->coordinates)
         return wf_out_of_memory(text->error);
     csv->at = table->first_row;
-    csv->margin = table->margin;
-    wf_numbers numbers = wf_numbers_begin(text, csv, 0, 1);
+    int32_t first = table->row_labels;
+    wf_numbers numbers = wf_numbers_begin(text, csv, first, first + 1);
     for (int32_t stop = 0; stop < table->rows; stop++) {
         wf_csv_next(csv);
         for (int32_t axis = 0; axis < 2; axis++) {
-            wf_cell cell = wf_csv_cell(csv, axis);
+            wf_cell cell = wf_csv_cell(csv, first + axis);
             if (!cell.length)
                 return wf_refuse(text, csv->row, "stop %d has no %c; fill it in or delete the row",
                                  stop + 1, "xy"[axis]);
-            WF_TRY(wf_read_number(&numbers, cell, wf_position(problem, stop) + axis));
+            WF_TRY(wf_read_number(&numbers, cell, axis, wf_position(problem, stop) + axis));
         }
     }
     return wf_numbers_end(&numbers);
 }
 
+#define MATRIX_ADVICE "a matrix needs a row and a column for each stop"
+
 static wf_status refuse_shape(const wf_text *text, wf_csv *csv, const shape *found,
                               bool matrix_only) {
-    const char *advice = matrix_only ? "a matrix needs a row and a column for each stop"
-                                     : "a sheet of stops needs the headings lat and lon, or x and "
-                                       "y; a matrix needs a row and a column for each stop";
-    if (!found->rows || (found->above && !matrix_only && found->used != found->rows &&
-                         abs(found->used - found->rows) > 2)) {
-        const char *row = found->rows ? found->above : wf_skip_space(text->begin);
+    const char *advice = matrix_only ? MATRIX_ADVICE : WF_SHEET_ADVICE "; " MATRIX_ADVICE;
+    const char *row = found->rows ? found->above : wf_skip_space(text->begin);
+    if (!found->rows && matrix_only)
+        return wf_refuse(text, row, "found no costs; %s", advice);
+    if (!found->rows || (!matrix_only && width_above(csv, found) > 1 && csv->cells[0].length))
         return wf_refuse(text, row,
-                         "found no %s in '%s'; %s. Wayfare does not look up addresses: supply "
-                         "their coordinates, or the costs between them with --matrix",
-                         matrix_only ? "costs" : "coordinate columns",
+                         "found no coordinate columns in '%s'; %s. Wayfare does not look up "
+                         "addresses: supply coordinates, or the costs between stops with --matrix",
                          wf_excerpt_of(row, (size_t)(wf_line_end(row) - row)).text, advice);
-    }
     int32_t width = wf_csv_seek(csv, found->first) ? csv->used : 0;
     while (wf_csv_next(csv))
         if (csv->used > width && (width == 2 || width == found->rows))
             return wf_refuse(text, csv->row, "this row has %d cells, but the first has %d; %s",
                              csv->used, width, advice);
-    return wf_refuse(
-        text, found->first, "the table here has %d rows and %d columns, so it is %s; %s",
-        found->rows, found->used,
-        matrix_only ? "not square" : "neither a matrix nor a list of coordinates", advice);
+    return wf_refuse(text, found->first, "the table from here has %d rows and %d columns; %s",
+                     found->rows, found->columns, advice);
 }
 
-static wf_status read_table(const wf_text *text, wf_csv *csv, bool matrix_only,
+static wf_status read_table(const wf_text *text, wf_csv *csv, shape *found, bool matrix_only,
                             wf_problem *problem) {
-    shape found = measure(csv);
-    if (!found.rows)
-        return refuse_shape(text, csv, &found, matrix_only);
-    csv->margin = found.margin;
+    measure(csv, found);
     wf_table table = {.separator = csv->separator,
-                      .margin = found.margin,
-                      .first_row = found.first,
-                      .rows = found.rows};
-    if (!matrix_only && fit_points(csv, &found, &table))
+                      .kept = found->kept,
+                      .first_row = found->first,
+                      .rows = found->rows};
+    if (found->rows && !matrix_only && fit_points(csv, found, &table))
         return read_points(text, csv, &table, problem);
-    if (fit_matrix(csv, &found, &table) &&
+    if (found->rows && fit_matrix(csv, found, &table) &&
         (matrix_only || table.rows != 2 || (table.label_row && table.row_labels)))
         return wf_read_matrix(text, &table, problem);
-    return refuse_shape(text, csv, &found, matrix_only);
+    return refuse_shape(text, csv, found, matrix_only);
 }
 
 wf_status wf_read_table(const wf_text *text, bool matrix_only, wf_problem *problem) {
     wf_csv csv = {.at = wf_csv_dialects(text).begin};
     WF_TRY(wf_choose_separator(text, &csv.separator));
-    return wf_csv_close(&csv, text, read_table(text, &csv, matrix_only, problem));
+    shape found = {.kept = calloc(WF_MAX_COLUMNS, sizeof(bool))};
+    if (!found.kept)
+        return wf_out_of_memory(text->error);
+    wf_status status = read_table(text, &csv, &found, matrix_only, problem);
+    free(found.kept);
+    return wf_csv_close(&csv, text, status);
 }

@@ -7,7 +7,7 @@
 /* Where a table of numbers lies in its text. */
 typedef struct {
     char separator;
-    int32_t margin;        /* empty columns at the left */
+    const bool *kept;      /* the columns that are not empty throughout */
     const char *label_row; /* the columns' labels, or NULL */
     int32_t first_label;   /* the column of that row where they begin */
     const char *first_row;
@@ -15,10 +15,12 @@ typedef struct {
     int32_t rows;
 } wf_table;
 
+#define WF_SHEET_ADVICE "a sheet of stops needs the headings lat and lon, or x and y"
+
 /* Fills a problem fresh from wf_problem_create. `matrix_only` reads even 2 x 2 as a matrix. */
 wf_status wf_read_table(const wf_text *text, bool matrix_only, wf_problem *problem);
 
-/* The separator under which the first rows hold the most numbers; with none, the most cells. */
+/* The separator that parts the most of the first rows into numbers, or failing that at all. */
 wf_status wf_choose_separator(const wf_text *text, char *separator);
 
 wf_status wf_read_matrix(const wf_text *text, const wf_table *table, wf_problem *problem);

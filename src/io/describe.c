@@ -29,7 +29,7 @@ int32_t wf_leg_decimals(const wf_result *result) {
     enum { SAMPLE = 200, MOST = 9 };
     int32_t count = result->plan->stop_count;
     double mean = fabs(result->cost) / count;
-    double enough = wf_problem_unit(result->problem) ? 100 : 1000;
+    double enough = wf_problem_unit(result->problem) ? 100 : result->problem->matrix ? 1e6 : 1e3;
     int32_t decimals = 0;
     double scale = 1;
     for (int32_t position = 0; position < count && position < SAMPLE; position++) {

@@ -16,6 +16,29 @@ typedef struct {
     double cost;
 } wf_result;
 
+/* The stop at `position`. A plan jumps about its problem's arrays, so for a writer that walks it
+ * in order this also fetches what is stored of the stops a little way ahead. */
+static inline int32_t wf_stop_at(const wf_result *result, int32_t position) {
+    enum { NEAR = 8, FAR = 16 };
+    const wf_problem *problem = result->problem;
+    const int32_t *stops = result->plan->stops + position;
+    if (position + FAR >= result->plan->stop_count)
+        return *stops;
+    if (problem->coordinates)
+        __builtin_prefetch(wf_position(problem, stops[FAR]));
+    if (problem->sheet.text) {
+        __builtin_prefetch(&problem->sheet.rows[stops[FAR]]);
+        __builtin_prefetch(problem->sheet.text + problem->sheet.rows[stops[NEAR]]);
+    }
+    const wf_labels *lists[] = {&problem->ids, &problem->names};
+    for (int32_t i = 0; i < 2; i++)
+        if (lists[i]->count) {
+            __builtin_prefetch(&lists[i]->starts[stops[FAR]]);
+            __builtin_prefetch(wf_label(lists[i], stops[NEAR]));
+        }
+    return *stops;
+}
+
 wf_write_fn wf_write_report, wf_write_json_line, wf_write_json, wf_write_csv, wf_write_geojson,
     wf_write_svg, wf_write_tour, wf_write_sol;
 

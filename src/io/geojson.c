@@ -6,7 +6,7 @@
 
 /* The place of the line's vertex `vertex`, which for a loop comes round to the start. */
 static void vertex_at(const wf_result *result, int32_t vertex, double place[2]) {
-    wf_map_position(result->problem, result->plan->stops[vertex % result->plan->stop_count], place);
+    wf_map_position(result->problem, wf_stop_at(result, vertex % result->plan->stop_count), place);
 }
 
 static bool crosses_date_line(const wf_problem *problem, const double *from, const double *to) {
@@ -52,7 +52,7 @@ static void put_line(wf_writer *out, const wf_result *result) {
 
 static void put_stop(wf_writer *out, const wf_result *result, int32_t position) {
     const wf_problem *problem = result->problem;
-    int32_t stop = result->plan->stops[position];
+    int32_t stop = wf_stop_at(result, position);
     const char *name = wf_label(&problem->names, stop);
     wf_id_buffer buffer;
     double place[2];

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-enum { NO_MATCH, PARTIAL, WHOLE, MOST_WORDS = 4 };
+/* How well a heading fits; between these, the more other words it has the worse. */
+enum { NO_MATCH = 0, MOST_WORDS = 4, WHOLE = 8 };
 
 /* `whole` must be the entire heading, less any unit in brackets; `word` may be one of its words. */
 static const struct {
@@ -51,12 +52,14 @@ static words words_of(wf_cell cell) {
 
 static int32_t strength(const words *heading, wf_column kind) {
     if (wf_is_one_of(heading->text, heading->length, SPELLINGS[kind].whole))
-        return WHOLE * MOST_WORDS;
+        return WHOLE;
     for (size_t at = 0, length = 0; at < heading->length; at += length + 1) {
         length = strcspn(heading->text + at, " ");
-        /* The fewer the other words, the better: "long" outranks "long name". */
+
+        bool adjective =
+            at + length < heading->length && wf_is_one_of(heading->text + at, length, "LONG|");
         if (wf_is_one_of(heading->text + at, length, SPELLINGS[kind].word))
-            return PARTIAL + MOST_WORDS - heading->count;
+            return adjective ? 1 : 1 + MOST_WORDS - heading->count;
     }
     return NO_MATCH;
 }
@@ -86,9 +89,11 @@ wf_headings wf_read_headings(const wf_csv *csv) {
             }
         }
     }
-    /* Where both pairs are there, x and y are most likely degrees too, or a map's own units. */
-    headings.latlon = pair_strength(&headings, WF_COLUMN_LATITUDE) != NO_MATCH;
-    headings.has_coordinates = headings.latlon || pair_strength(&headings, WF_COLUMN_X) != NO_MATCH;
+    /* Beside lat and lon, x and y are most likely degrees too, or a map's own units. */
+    int32_t sphere = pair_strength(&headings, WF_COLUMN_LATITUDE);
+    int32_t plane = pair_strength(&headings, WF_COLUMN_X);
+    headings.latlon = sphere != NO_MATCH && (sphere >= plane || sphere >= MOST_WORDS);
+    headings.has_coordinates = sphere != NO_MATCH || plane != NO_MATCH;
     return headings;
 }
 

@@ -80,7 +80,7 @@ static void put_list(wf_writer *out, const wf_result *result, list kind) {
     wf_id_buffer buffer;
     wf_put(out, OPENINGS[kind]);
     for (int32_t i = 0; i < result->plan->stop_count; i++) {
-        int32_t stop = result->plan->stops[i];
+        int32_t stop = wf_stop_at(result, i);
         if (i > 0)
             wf_put(out, ", ");
         if (kind == IDS) {

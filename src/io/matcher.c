@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+static bool has_id(const wf_mention *mention) {
+    return mention->id && *mention->id;
+}
+
 /* The first stop with the key, or WF_NO_STOP. */
 static wf_status look_up(wf_matcher *matcher, wf_key key, const wf_mention *mention,
                          int32_t *stop) {
@@ -25,7 +29,7 @@ static wf_status look_up_id(wf_matcher *matcher, const wf_mention *mention, wf_k
     const wf_problem *problem = matcher->problem;
     *key = WF_BY_ID;
     *stop = WF_NO_STOP;
-    if (!mention->id || !*mention->id)
+    if (!has_id(mention))
         return WF_OK;
     WF_TRY(look_up(matcher, WF_BY_ID, mention, stop));
     if (*stop != WF_NO_STOP || !problem->names.count)
@@ -83,32 +87,36 @@ static bool is_near(const wf_problem *problem, int32_t stop, const double *posit
            1e-6 * (fabs(known[0]) + fabs(known[1]));
 }
 
+/* Whether the id settles the matter, or coordinates should be asked first. */
+static bool is_decisive(const wf_matcher *matcher, const wf_mention *mention, wf_key key,
+                        int32_t named) {
+    const wf_problem *problem = matcher->problem;
+    if (named == WF_NO_STOP)
+        return matcher->match == WF_MATCH_STRICT && has_id(mention) && wf_has_lasting_ids(problem);
+    return (problem->numbered || *wf_stop_label(problem, named)) &&
+           matcher->indexes[key].next[named] == WF_NO_STOP;
+}
+
 static wf_status identify(wf_matcher *matcher, const wf_mention *mention, int32_t *stop) {
     const wf_problem *problem = matcher->problem;
     bool placed = mention->placed && problem->coordinates;
     wf_key key = WF_BY_ID;
     int32_t named = WF_NO_STOP;
     WF_TRY(look_up_id(matcher, mention, &key, &named));
-    bool has_id = mention->id && *mention->id;
-    bool certain = named == WF_NO_STOP
-                       ? has_id && wf_has_lasting_ids(problem) && !wf_is_digit(*mention->id)
-                       : (problem->numbered || *wf_stop_label(problem, named)) &&
-                             matcher->indexes[key].next[named] == WF_NO_STOP;
     *stop = named;
-    if (certain)
+    if (is_decisive(matcher, mention, key, named))
         return WF_OK;
-    int64_t row = mention->row ? mention->row : key == WF_BY_ID ? named + 1 : 0;
-    if (placed) {
+    /* Without labels, an id is a row number. */
+    int64_t row = mention->row || wf_has_labels(problem) ? mention->row : named + 1;
+    if (placed)
         WF_TRY(look_up(matcher, WF_BY_POSITION, mention, stop));
-        if (*stop != WF_NO_STOP) {
-            *stop = choose(matcher, WF_BY_POSITION, *stop,
-                           mention->row || !wf_has_labels(problem) ? row : 0);
-            return WF_OK;
-        }
+    if (placed && *stop != WF_NO_STOP) {
+        *stop = choose(matcher, WF_BY_POSITION, *stop, row);
+        return WF_OK;
     }
     if (named != WF_NO_STOP)
-        *stop = choose(matcher, key, named, mention->row);
-    else if (!has_id && row >= 1 && row <= problem->count)
+        *stop = choose(matcher, key, named, row);
+    else if (!has_id(mention) && row >= 1 && row <= problem->count)
         *stop = (int32_t)row - 1;
     if (*stop != WF_NO_STOP && placed && !is_near(problem, *stop, mention->position))
         *stop = WF_NO_STOP;
@@ -117,7 +125,7 @@ static wf_status identify(wf_matcher *matcher, const wf_mention *mention, int32_
 
 static wf_status refuse_unknown(const wf_matcher *matcher, const wf_mention *mention) {
     char stop[200];
-    if (mention->id && *mention->id && (!mention->placed || wf_has_lasting_ids(matcher->problem)))
+    if (has_id(mention) && (!mention->placed || wf_has_lasting_ids(matcher->problem)))
         (void)snprintf(stop, sizeof stop, "'%s'", wf_label_excerpt(mention->id).text);
     else if (mention->placed)
         (void)snprintf(stop, sizeof stop, "a stop at %s, %s",

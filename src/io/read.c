@@ -24,20 +24,20 @@ static wf_status refuse_other_forms(const wf_text *text) {
     return WF_OK;
 }
 
-/* A matrix may have stops called X and Y, but then its rows begin with its headings too. */
+/* A matrix may have stops called X and Y, but is square, and its rows begin with its headings. */
 static wf_status heads_matrix(const wf_text *text, const wf_headings *headings, bool *matrix) {
+    enum { ROWS_COMPARED = 3 };
     wf_csv top = {.at = headings->row, .separator = headings->separator};
-    wf_csv below = {.separator = headings->separator};
-    int32_t echoes = 0;
     wf_csv_next(&top);
-    below.at = top.at;
-    for (int32_t row = 0; row < 2 && wf_csv_next(&below); row++) {
-        bool echoed = false;
-        for (int32_t column = 1; column < top.used; column++)
-            echoed |= below.cells[0].length && wf_cells_match(top.cells[column], below.cells[0]);
-        echoes += echoed;
+    wf_csv below = {.at = top.at, .separator = headings->separator};
+    int32_t rows = 0;
+    bool echoed = true;
+    for (; echoed && rows < top.used && wf_csv_next(&below); rows++) {
+        echoed = rows >= ROWS_COMPARED;
+        for (int32_t column = 1; column < top.used && !echoed; column++)
+            echoed = below.cells[0].length && wf_cells_match(top.cells[column], below.cells[0]);
     }
-    *matrix = echoes == 2 && headings->columns[WF_COLUMN_NAME] != 0;
+    *matrix = echoed && rows > 1 && rows == top.used - 1;
     return wf_csv_close(&top, text, wf_csv_close(&below, text, WF_OK));
 }
 

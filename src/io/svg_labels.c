@@ -105,6 +105,10 @@ static void put_label(wf_writer *out, layout *page, int32_t position, double rad
     }
     if (isinf(least))
         return;
+    if (clutter(page, best) > 0)
+        wf_print(out, "<path d=\"M%s %sH%sV%sH%sz\" fill=\"" WF_PANEL "\" opacity=\".8\"/>\n",
+                 wf_pixels(best.left).text, wf_pixels(best.top).text, wf_pixels(best.right).text,
+                 wf_pixels(best.bottom).text, wf_pixels(best.left).text);
     page->taken[page->taken_count++] = best;
     static const char *const ANCHORS[] = {"text-anchor=\"end\"", "text-anchor=\"middle\"",
                                           "text-anchor=\"start\""};
@@ -121,10 +125,7 @@ void wf_put_svg_labels(wf_writer *out, const wf_canvas *canvas, double radius) {
         page.taken[page.taken_count++] =
             (wf_box){at.x - radius, at.y - radius, at.x + radius, at.y + radius};
     }
-    wf_print(out,
-             "<g font-size=\"%d\" fill=\"" WF_INK "\" stroke=\"" WF_PANEL "\" stroke-width=\"3\" "
-             "stroke-linejoin=\"round\" paint-order=\"stroke\">\n",
-             FONT_SIZE);
+    wf_print(out, "<g font-size=\"%d\" fill=\"" WF_INK "\">\n", FONT_SIZE);
     for (int32_t position = 0; position < page.count; position++)
         put_label(out, &page, position, radius);
     wf_put(out, "</g>\n");

@@ -114,6 +114,9 @@ static wf_status load(wf_text *text, const wf_input *input, const char *option, 
     /* ASCII is UTF-8 already, and loading a converter takes longer than solving a small file. */
     if (input->encoding || !is_ascii(raw))
         WF_TRY(convert(raw, encoding, &whole, text->error));
+    /* A sheet's text lasts as long as its problem, so the spare room is given back. */
+    char *fitted = realloc(raw->bytes, raw->length + 1);
+    raw->bytes = fitted ? fitted : raw->bytes;
     raw->bytes[raw->length] = '\0';
     bool marked = strncmp(raw->bytes, "\xef\xbb\xbf", 3) == 0;
     text->begin = raw->bytes + (marked ? 3 : 0);
