@@ -35,6 +35,7 @@ static void every_layout_of_a_sheet_gives_the_same_points(void **state) {
         "name,x,y\na,1.5,-2\nb,1234.25,0\nTotal,7,8\n",
         "Easting,Northing\n1.5 km,-2 km\n1234.25 km,0\n7 km,8 km\n",
         "pos_x,posY,max x error\n1.5,-2,9\n1234.25,0,9\n7,8,9\n",
+        "x,y,Service\n1.5,-2,Express\n1234.25,0,\n7,8,Standard\n",
         "# x y\n1.5 -2\n1234.25 0\n7 8\n",
         "1.5,-2\n1234.25,0\n7,8\n",
         "1,5;-2;\n1234,25;0;\n7;8;\n",
@@ -102,6 +103,7 @@ static void every_layout_of_a_matrix_gives_the_same_costs(void **state) {
         {",X,Y,Z\nX,0,1.5,\nY,3,0,4\nZ,5,0,0\n", "Y"},
         {"name,X,Y,Z\nX,0,1.5,\nY,3,0,4\nZ,5,0,0\n", "Y"},
         {",10,20,30\n10,,1.5,\n20,3,,4\n30,5,0,\n", "20"},
+        {",7.0,8.0,9.0\n7,0,1.5,\n8,3,0,4\n9,5,0,0\n", "8"},
         {"id,0,1,2\n0,0,1.5,\n1,3,0,4\n2,5,0,0\n", "1"},
         {"0,1,2\n0,1.5,\n3,0,4\n5,0,0\n", "1"},
         {",a,b,c\n0,0,1.5,\n1,3,0,4\n2,5,0,0\n", "b"},
@@ -129,6 +131,14 @@ static void two_by_two_is_points_unless_labelled(void **state) {
     wf_problem_free(points);
     wf_problem_free(matrix);
     wf_problem_free(single);
+}
+
+static void a_row_of_closed_legs_is_not_a_title(void **state) {
+    (void)state;
+    wf_problem *problem = must_read(",a,b,c\na,,,\nb,2,,1\nc,3,4,\n");
+    assert_true(isinf(wf_problem_cost(problem, 0, 1)));
+    assert_near(wf_problem_cost(problem, 2, 0), 3, 0);
+    wf_problem_free(problem);
 }
 
 static void a_matrix_is_aligned_with_its_sheet(void **state) {
@@ -191,6 +201,7 @@ static void faults_are_named(void **state) {
         {"id,x,y\n1,0,0\n2,0,0\n1,0,0\n", "line 4: the id '1' is repeated from line 2"},
         {"from lat,from lon,to lat,to lon\n1,2,3,4\n", "could each be the latitude"},
         {"x,y,Demand (kg)\n1,2,3\n", "'Demand (kg)' is not supported"},
+        {"x,y,service\n1,2,\n3,4,00:05\n", "line 1: the column 'service'"},
         {"x,y,latest\n1,2,09:00\n", "'latest' is not supported"},
         {",a,b\na,0,NaN\nb,1,0\n", "line 2: the cost from 'a' to 'b' is 'NaN'"},
         {",a,b\na,0,-inf\nb,1,0\n", "'-inf'"},
@@ -226,6 +237,7 @@ int main(void) {
         cmocka_unit_test(three_digits_after_a_mark_are_settled_by_the_rest),
         cmocka_unit_test(every_layout_of_a_matrix_gives_the_same_costs),
         cmocka_unit_test(two_by_two_is_points_unless_labelled),
+        cmocka_unit_test(a_row_of_closed_legs_is_not_a_title),
         cmocka_unit_test(a_matrix_is_aligned_with_its_sheet),
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(a_named_character_set_becomes_utf8),

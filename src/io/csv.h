@@ -4,6 +4,8 @@
 
 #include "io/text.h"
 
+#include <string.h>
+
 enum { WF_MAX_COLUMNS = 1 << 16 };
 
 /* Without its quotes or the spaces around it. Quotes inside a quoted cell are still doubled. */
@@ -56,6 +58,10 @@ wf_dialects wf_csv_dialects(const wf_text *text);
 
 /* Reads on among the first rows only, where titles and headings are looked for. */
 bool wf_csv_next_sample(wf_csv *csv, const char *begin, int32_t *rows_read);
+
+static inline wf_cell wf_cell_of(const char *text) {
+    return (wf_cell){text, (uint32_t)strlen(text), false};
+}
 
 static inline bool wf_cell_is(wf_cell cell, const char *choices) {
     return wf_is_one_of(cell.text, cell.length, choices);

@@ -39,13 +39,18 @@ static wf_status read_labels(reader *in) {
     return stored ? WF_OK : wf_out_of_memory(in->text->error);
 }
 
+/* A data frame may write 1 on one side and 1.0 on the other. */
+static bool cells_agree(wf_cell a, wf_cell b) {
+    double values[2];
+    return wf_cells_match(a, b) || (wf_parse_number(a.text, '.', &values[0]) == a.text + a.length &&
+                                    wf_parse_number(b.text, '.', &values[1]) == b.text + b.length &&
+                                    values[0] == values[1] && fabs(values[0]) < 1e15);
+}
+
 static bool labels_agree(const wf_labels *a, const wf_labels *b) {
-    for (int32_t i = 0; i < a->count; i++) {
-        const char *texts[] = {wf_label(a, i), wf_label(b, i)};
-        if (!wf_cells_match((wf_cell){texts[0], (uint32_t)strlen(texts[0]), false},
-                            (wf_cell){texts[1], (uint32_t)strlen(texts[1]), false}))
+    for (int32_t i = 0; i < a->count; i++)
+        if (!cells_agree(wf_cell_of(wf_label(a, i)), wf_cell_of(wf_label(b, i))))
             return false;
-    }
     return true;
 }
 
@@ -121,7 +126,7 @@ static wf_status check_row(const reader *in, int32_t from, wf_cell *diagonal) {
                          csv->used - first, count);
     if (from == 0)
         *diagonal = csv->cells[first];
-    if (in->doubtful && !wf_cells_match(*diagonal, csv->cells[first + from]))
+    if (in->doubtful && !cells_agree(*diagonal, csv->cells[first + from]))
         return wf_refuse(in->text, in->table->label_row,
                          "found no coordinate columns; " WF_SHEET_ADVICE
                          "; a matrix needs the same labels on rows and columns");

@@ -64,10 +64,6 @@ static void put_figure(const sheet_writer *sheet, wf_digits digits, bool last) {
     wf_put_char(sheet->out, (char)(last ? '\n' : sheet->separator));
 }
 
-static wf_cell cell_of(const char *text) {
-    return (wf_cell){text, (uint32_t)strlen(text), false};
-}
-
 /* Reads with the input's separator, which is ours too unless it was blanks. */
 static void put_own_row(sheet_writer *sheet, uint32_t offset) {
     const wf_sheet *source = &sheet->problem->sheet;
@@ -84,7 +80,7 @@ static bool is_added_heading(wf_cell cell, int32_t added) {
     uint32_t prefix =
         cell.length && strncmp(cell.text, PREFIX, strlen(PREFIX)) == 0 ? strlen(PREFIX) : 0;
     return wf_cells_match((wf_cell){cell.text + prefix, cell.length - prefix, false},
-                          cell_of(ADDED[added]));
+                          wf_cell_of(ADDED[added]));
 }
 
 /* A sheet that is itself a plan gets new columns in place of its old ones. */
@@ -120,7 +116,7 @@ static void put_headings(sheet_writer *sheet) {
     for (int32_t added = 0; added < sheet->added; added++) {
         bool taken = false;
         for (int32_t column = 0; column < sheet->kept; column++)
-            taken |= wf_cells_match(wf_csv_cell(&headings, column), cell_of(ADDED[added]));
+            taken |= wf_cells_match(wf_csv_cell(&headings, column), wf_cell_of(ADDED[added]));
         wf_print(sheet->out, "%s%s%c", taken ? PREFIX : "", ADDED[added],
                  added + 1 < sheet->added ? sheet->separator : '\n');
     }
@@ -134,7 +130,7 @@ static void put_stop(sheet_writer *sheet, int32_t stop) {
         return;
     }
     wf_id_buffer buffer;
-    put_cell(sheet, cell_of(wf_problem_id(problem, stop, &buffer)));
+    put_cell(sheet, wf_cell_of(wf_problem_id(problem, stop, &buffer)));
     for (int32_t axis = 0; problem->coordinates && axis < problem->dimensions; axis++)
         put_figure(sheet, wf_format_number(wf_position(problem, stop)[axis], WF_EXACT), false);
 }

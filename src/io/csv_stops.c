@@ -1,6 +1,7 @@
 #include "io/csv_stops.h"
 
 #include "base/grow.h"
+#include "base/number.h"
 #include "io/cell_numbers.h"
 #include "io/index.h"
 
@@ -16,20 +17,24 @@ typedef struct {
     wf_sheet_use use;
     wf_csv csv;
     wf_numbers numbers;
-    int32_t axes[2], id, name; /* columns, or -1 */
+    int32_t axes[2], id, name, service; /* columns, or -1 */
     size_t coordinates_room, rows_room;
 } reader;
 
 static const char *const AXIS_NAMES[2][2] = {{"x", "y"}, {"latitude", "longitude"}};
 
-static wf_status check_headings(const reader *in, const wf_headings *headings) {
+static wf_status refuse_column(reader *in, int32_t column) {
+    wf_csv_seek(&in->csv, in->text->bytes + in->problem->sheet.header);
+    return wf_refuse(in->text, in->csv.row,
+                     "the column '%s' is not supported; Wayfare plans for one vehicle without "
+                     "loads or time windows. Rename the column to carry it along unread",
+                     wf_cell_excerpt(wf_csv_cell(&in->csv, column)).text);
+}
+
+static wf_status check_headings(reader *in, const wf_headings *headings) {
     const wf_csv *csv = &in->csv;
-    int32_t fleet = headings->columns[WF_COLUMN_FLEET];
-    if (fleet >= 0 && in->use != WF_SHEET_PLAN)
-        return wf_refuse(in->text, csv->row,
-                         "the column '%s' is not supported; Wayfare plans for one vehicle without "
-                         "loads or time windows. Rename the column to carry it along unread",
-                         wf_cell_excerpt(wf_csv_cell(csv, fleet)).text);
+    if (headings->columns[WF_COLUMN_FLEET] >= 0 && in->use != WF_SHEET_PLAN)
+        return refuse_column(in, headings->columns[WF_COLUMN_FLEET]);
     wf_column axis = headings->latlon ? WF_COLUMN_LATITUDE : WF_COLUMN_X;
     const wf_column needed[] = {WF_COLUMN_ID, axis, axis + 1};
     for (int32_t i = 0; i < (headings->has_coordinates ? 3 : 1); i++) {
@@ -147,6 +152,9 @@ static wf_status read_stop(reader *in) {
                          "this row has %d cells but the heading row has %d; put quotes around "
                          "cells that hold a '%c', or give each column a heading",
                          csv->used, problem->sheet.columns, csv->separator);
+    wf_cell service = wf_csv_cell(csv, in->service);
+    if (service.length && (wf_is_digit(*service.text) || wf_cell_is_number(service)))
+        return refuse_column(in, in->service);
     int32_t stop = problem->count++;
     if (stop == WF_MAX_STOPS)
         return wf_check_size(problem->count, false, in->text->error);
@@ -173,11 +181,12 @@ static wf_status check_ids(const reader *in) {
 static wf_status read_rows(reader *in, const wf_headings *headings) {
     wf_csv *csv = &in->csv;
     wf_csv_seek(csv, headings->row);
-    WF_TRY(check_headings(in, headings));
+
     in->problem->sheet = (wf_sheet){.header = (uint32_t)(headings->row - in->text->bytes),
                                     .columns = csv->count,
                                     .separator = csv->separator,
                                     .byte_order_mark = in->text->byte_order_mark};
+    WF_TRY(check_headings(in, headings));
     in->numbers = wf_numbers_begin(in->text, csv, in->axes[0], in->axes[1]);
     bool more = wf_csv_next(csv);
     if (is_unit_row(in))
@@ -203,7 +212,8 @@ wf_status wf_read_stops(const wf_text *text, const wf_headings *headings, wf_she
                  .csv = {.separator = headings->separator},
                  .axes = {placed ? axes[0] : -1, placed ? axes[1] : -1},
                  .id = headings->columns[WF_COLUMN_ID],
-                 .name = headings->columns[WF_COLUMN_NAME]};
+                 .name = headings->columns[WF_COLUMN_NAME],
+                 .service = use == WF_SHEET_PLAN ? -1 : headings->columns[WF_COLUMN_SERVICE]};
     problem->latlon = headings->latlon;
     problem->metric = headings->latlon ? WF_METRIC_GREAT_CIRCLE : WF_METRIC_EUCLIDEAN;
     return wf_csv_close(&in.csv, text, read_rows(&in, headings));

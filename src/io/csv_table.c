@@ -85,6 +85,20 @@ static bool is_remark(wf_csv *csv) {
     return apart;
 }
 
+/* A stop with no way out has only its label in its row, which looks like a title. */
+static bool echoes_label(wf_csv *csv, const char *above) {
+    const char *row = csv->row;
+    wf_cell label = csv->cells[csv->used - 1];
+    bool echoes = false;
+    if (!above || leading_empty_cells(csv) != csv->used - 1)
+        return false;
+    wf_csv_seek(csv, above);
+    for (int32_t column = 1; column < csv->used; column++)
+        echoes |= wf_cells_match(csv->cells[column], label);
+    wf_csv_seek(csv, row);
+    return echoes;
+}
+
 static void keep_filled_columns(const wf_csv *csv, int32_t first, shape *found) {
     for (int32_t column = first; column < csv->used; column++)
         if (csv->cells[column].length && !found->kept[column]) {
@@ -99,7 +113,7 @@ static void measure(wf_csv *csv, shape *found) {
         found->above_is_apart = csv->after_blank;
         if (titles == MOST_TITLE_ROWS)
             return;
-        if (is_mostly_numbers(csv) && !is_remark(csv))
+        if (is_mostly_numbers(csv) ? !is_remark(csv) : echoes_label(csv, found->above))
             break;
         found->above = csv->row;
     }
@@ -129,7 +143,7 @@ static bool row_counts_up(const wf_csv *csv, int32_t first) {
     int32_t from = wf_cell_is(wf_csv_cell(csv, first), "1|");
     for (int32_t column = first; column < csv->used; column++) {
         wf_digits number = wf_format_integer(from + column - first);
-        if (!wf_cells_match(csv->cells[column], (wf_cell){number.text, (uint32_t)number.length, 0}))
+        if (!wf_cells_match(csv->cells[column], wf_cell_of(number.text)))
             return false;
     }
     return true;

@@ -19,7 +19,8 @@ static const struct {
     [WF_COLUMN_ID] = {"ID|", ""},
     [WF_COLUMN_NAME] = {"NAME|", ""},
     [WF_COLUMN_INPUT_ROW] = {"INPUT ROW|", ""},
-    [WF_COLUMN_FLEET] = {"DEMAND|EARLIEST|LATEST|SERVICE|SERVICE TIME|TIME WINDOW|PICKUP|", ""},
+    [WF_COLUMN_FLEET] = {"DEMAND|EARLIEST|LATEST|SERVICE TIME|TIME WINDOW|PICKUP|", ""},
+    [WF_COLUMN_SERVICE] = {"SERVICE|", ""},
 };
 
 /* A heading's words, with one space between: "stopLat (deg)" becomes "stop Lat". */

@@ -13,6 +13,7 @@ typedef enum {
     WF_COLUMN_NAME,
     WF_COLUMN_INPUT_ROW, /* in a plan that Wayfare wrote */
     WF_COLUMN_FLEET,     /* loads and times, which one vehicle's tour cannot honour */
+    WF_COLUMN_SERVICE,   /* likewise if it holds times, but not if it says Express */
     WF_COLUMN_KINDS
 } wf_column;
 
