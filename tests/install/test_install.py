@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "tour.c"
+STOPS = ROOT / "examples" / "stops.csv"
 
 
 def run(*command, **environment):
@@ -35,7 +36,7 @@ def library_folder(prefix):
 
 
 def test_the_command_solves(prefix):
-    assert '"routes"' in run(prefix / "bin/wayfare", "solve", ROOT / "examples/stops.csv", "--json")
+    assert '"routes"' in run(prefix / "bin/wayfare", "solve", STOPS, "--json")
 
 
 @pytest.mark.parametrize("static", [False, True])
@@ -45,7 +46,7 @@ def test_pkg_config_builds_the_example(library_folder, tmp_path, static):
     program = tmp_path / "tour"
     run("cc", "-std=c11", EXAMPLE, "-o", program, *["-static"] * static, *flags)
     assert links_shared_library(program) != static
-    assert run(program, LD_LIBRARY_PATH=str(library_folder))
+    assert "cost" in run(program, STOPS, LD_LIBRARY_PATH=str(library_folder))
 
 
 def test_cmake_builds_the_example(prefix, tmp_path):
@@ -55,7 +56,8 @@ def test_cmake_builds_the_example(prefix, tmp_path):
     run("cmake", "--build", tmp_path)
     assert links_shared_library(tmp_path / "shared")
     assert not links_shared_library(tmp_path / "static")
-    assert run(tmp_path / "shared") == run(tmp_path / "static") != ""
+    assert "cost" in run(tmp_path / "shared", STOPS)
+    assert run(tmp_path / "static", STOPS) == run(tmp_path / "shared", STOPS)
 
 
 def test_the_shared_library_exports_exactly_the_header(prefix, library_folder):
