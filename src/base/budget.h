@@ -1,0 +1,44 @@
+/* The limits of one solve: time, iterations and cancelling, with its progress reports. */
+#ifndef WF_BASE_BUDGET_H
+#define WF_BASE_BUDGET_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "wayfare.h"
+
+typedef struct wf_budget {
+    const wf_options *options;
+    struct wf_budget *whole; /* set in a share */
+    pthread_t caller;
+    double began, deadline, next_report;
+    double best_cost;
+    int64_t iterations, iteration_limit;
+    atomic_int stop; /* a wf_stop; WF_STOP_FINISHED while the search may go on */
+} wf_budget;
+
+void wf_budget_begin(wf_budget *budget, const wf_options *options);
+
+/* A budget for one task of a parallel loop: it has iterations of its own, and ends with `whole`. */
+void wf_budget_share(wf_budget *share, wf_budget *whole, int64_t iterations);
+
+/* Whether the search decides when to end, since no limit was given. */
+bool wf_budget_open_ended(const wf_budget *budget);
+
+/* Whether to stop now. Any thread may ask; on the caller's it also reports progress. */
+bool wf_budget_over(wf_budget *budget);
+
+/* The rest are for the budget's own thread, outside parallel loops. */
+
+/* Ends the search; the first reason given stands. */
+void wf_budget_stop(wf_budget *budget, wf_stop reason);
+
+/* `wanted`, or the iterations left where those are fewer. */
+int64_t wf_budget_allow(const wf_budget *budget, int64_t wanted);
+void wf_budget_spend(wf_budget *budget, int64_t iterations);
+
+/* From 0 to 1. It goes by iterations where those are limited, so that such runs repeat, and stays
+ * 0 in an open-ended run. */
+double wf_budget_used(const wf_budget *budget);
+
+#endif

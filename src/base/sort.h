@@ -1,0 +1,36 @@
+/* Sorting for hot paths, where qsort's call for each comparison costs several times as much. */
+#ifndef WF_BASE_SORT_H
+#define WF_BASE_SORT_H
+
+#include <stdint.h>
+#include <string.h>
+
+#define WF_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define WF_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* A key in the upper half of a word, with an index in the lower. */
+typedef uint64_t wf_keyed;
+
+static inline wf_keyed wf_key(uint32_t key, int32_t index) {
+    return (uint64_t)key << 32 | (uint32_t)index;
+}
+
+/* A key that sorts as `value` does. */
+static inline wf_keyed wf_float_key(float value, int32_t index) {
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return wf_key(bits ^ (bits >> 31 ? 0xffffffffU : 0x80000000U), index);
+}
+
+static inline uint32_t wf_key_of(wf_keyed item) {
+    return (uint32_t)(item >> 32);
+}
+
+static inline int32_t wf_index_of(wf_keyed item) {
+    return (int32_t)(uint32_t)item;
+}
+
+/* Sorts by key, keeping the order of equals. `spare` has room for `count` items. */
+void wf_sort(wf_keyed *items, wf_keyed *spare, int32_t count);
+
+#endif

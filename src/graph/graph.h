@@ -1,0 +1,119 @@
+/* The complete graph that the tour engine sees: symmetric, with integer costs computed on demand.
+ *
+ * Every problem is reduced to a closed tour of such a graph. An open path gains a hub, equally
+ * near to every stop. An asymmetric stop becomes an entry node and an exit node, tied by a fixed
+ * edge (Jonker and Volgenant 1983). */
+#ifndef WF_GRAPH_GRAPH_H
+#define WF_GRAPH_GRAPH_H
+
+#include <math.h>
+
+#include "base/arena.h"
+#include "base/sort.h"
+
+typedef int64_t wf_cost;
+
+/* Above the length of any tour, and small enough to add a few times. */
+#define WF_NO_EDGE ((wf_cost)1 << 60)
+enum { WF_NO_NODE = -1 };
+
+typedef enum {
+    WF_SPACE_EUCLIDEAN,
+    WF_SPACE_MANHATTAN,
+    WF_SPACE_MAXIMUM,
+    WF_SPACE_SPHERE, /* the points are unit vectors */
+    WF_SPACE_MATRIX,
+    WF_SPACE_DIRECTED /* an asymmetric matrix */
+} wf_space;
+
+typedef struct {
+    double at[3];
+} wf_point;
+
+/* A node's two neighbours, in no order. */
+typedef struct {
+    int32_t to[2];
+} wf_links;
+
+typedef struct {
+    int32_t count;
+    wf_space space;
+    int32_t *sites;   /* of each node: twice its stop, plus one for an exit node */
+    wf_point *points; /* NULL for a matrix */
+    wf_links *fixed;  /* edges that every tour has, and that count as free; may be NULL */
+    int32_t hub;      /* WF_NO_NODE where there is none; in a directed graph, its entry node */
+
+    const double *matrix; /* the problem's own */
+    int32_t stop_count;   /* the matrix's width, and the hub's stop */
+    double least, most;   /* entries count from `least`, and cost `forbidden` above `most` */
+    wf_cost forbidden;    /* more than any tour of allowed legs */
+
+    /* A distance d costs floor(d * factor + bias) * unit, which covers every rounding rule. */
+    double factor, bias;
+    wf_cost unit;
+} wf_graph;
+
+typedef struct {
+    int32_t from, to;
+    wf_cost cost;
+} wf_edge;
+
+typedef struct {
+    wf_edge *items;
+    int32_t count;
+} wf_edges;
+
+static inline double wf_squared_distance(const wf_point *a, const wf_point *b) {
+    double x = a->at[0] - b->at[0];
+    double y = a->at[1] - b->at[1];
+    double z = a->at[2] - b->at[2];
+    return x * x + y * y + z * z;
+}
+
+static inline wf_cost wf_cost_of_distance(const wf_graph *graph, double distance) {
+    return (wf_cost)(distance * graph->factor + graph->bias) * graph->unit;
+}
+
+wf_cost wf_any_edge_cost(const wf_graph *graph, int32_t a, int32_t b);
+
+/* WF_NO_EDGE where a directed graph has no such edge. */
+static inline wf_cost wf_edge_cost(const wf_graph *graph, int32_t a, int32_t b) {
+    if (graph->space != WF_SPACE_EUCLIDEAN || a == graph->hub || b == graph->hub)
+        return wf_any_edge_cost(graph, a, b);
+    return wf_cost_of_distance(graph,
+                               sqrt(wf_squared_distance(&graph->points[a], &graph->points[b])));
+}
+
+/* The costs from `node` to each of `others`, or to the first `count` nodes where that is NULL. */
+void wf_cost_row(const wf_graph *graph, int32_t node, const int32_t *others, int32_t count,
+                 wf_cost *costs);
+
+static inline bool wf_linked(const wf_links *links, int32_t node) {
+    return (links->to[0] == node) | (links->to[1] == node);
+}
+
+/* The neighbour that is not `node`. */
+static inline int32_t wf_other_link(const wf_links *links, int32_t node) {
+    return links->to[links->to[0] == node];
+}
+
+static inline void wf_replace_link(wf_links *links, int32_t old, int32_t node) {
+    links->to[links->to[0] != old] = node;
+}
+
+static inline bool wf_is_fixed(const wf_graph *graph, int32_t a, int32_t b) {
+    return graph->fixed && wf_linked(&graph->fixed[a], b);
+}
+
+static inline bool wf_is_exit(const wf_graph *graph, int32_t node) {
+    return graph->sites[node] & 1;
+}
+
+/* Links for `count` nodes, all WF_NO_NODE. */
+wf_links *wf_links_create(wf_arena *arena, int32_t count);
+
+/* The graph on some of the nodes, numbered as listed, with no edge fixed. */
+bool wf_subgraph(const wf_graph *graph, const int32_t *nodes, int32_t count, wf_arena *arena,
+                 wf_graph *out);
+
+#endif

@@ -1,0 +1,132 @@
+#include "graph/neighbours.h"
+
+#include "graph/kd_tree.h"
+
+enum { POINTS_PER_TASK = 1024, ROWS_PER_TASK = 64 };
+
+typedef struct {
+    const wf_graph *graph;
+    wf_neighbourhood shape;
+    wf_budget *budget;
+    const wf_kd_tree *tree;
+    wf_cost *row_costs; /* a row for each worker */
+    wf_neighbours *out;
+} finder;
+
+static void find_for_points(void *context, int32_t task, int32_t worker) {
+    (void)worker;
+    const finder *self = context;
+    if (wf_budget_over(self->budget))
+        return;
+    int32_t end = WF_MIN((task + 1) * POINTS_PER_TASK, wf_kd_size(self->tree));
+    for (int32_t rank = task * POINTS_PER_TASK; rank < end; rank++)
+        wf_kd_nearest(self->tree, rank, self->shape.nearest, self->shape.all_round,
+                      wf_neighbours_of(self->out, wf_kd_node(self->tree, rank)));
+}
+
+/* Ties go to the nodes that follow `node`, so that equal costs do not draw all rows to the same
+ * few nodes. Returns how many it found. */
+static int32_t take_cheapest(const wf_cost *costs, int32_t count, int32_t node, int32_t wanted,
+                             int32_t *found) {
+    int32_t size = 0;
+    wf_cost limit = WF_NO_EDGE / 2;
+    for (int32_t step = 1, other = node; step < count; step++) {
+        other = other + 1 < count ? other + 1 : 0;
+        if (costs[other] >= limit)
+            continue;
+        size += size < wanted;
+        int32_t slot = size - 1;
+        for (; slot > 0 && costs[found[slot - 1]] > costs[other]; slot--)
+            found[slot] = found[slot - 1];
+        found[slot] = other;
+        if (size == wanted)
+            limit = costs[found[size - 1]];
+    }
+    return size;
+}
+
+/* A matrix has no directions. In their place: the nearest nodes that are nearer to this node
+ * than to any of its neighbours so far. */
+static void add_unshadowed(const wf_graph *graph, int32_t node, wf_cost *costs, int32_t *row,
+                           int32_t size) {
+    for (int32_t applied = 0, end = size + WF_QUADRANTS; size < end; size++) {
+        for (; applied < size; applied++) {
+            costs[row[applied]] = WF_NO_EDGE;
+            for (int32_t other = 0; other < graph->count; other++)
+                if (costs[other] != WF_NO_EDGE &&
+                    wf_edge_cost(graph, row[applied], other) < costs[other])
+                    costs[other] = WF_NO_EDGE;
+        }
+        if (!take_cheapest(costs, graph->count, node, 1, row + size))
+            return;
+    }
+}
+
+static void find_for_rows(void *context, int32_t task, int32_t worker) {
+    const finder *self = context;
+    const wf_graph *graph = self->graph;
+    const wf_cost *penalties = self->shape.penalties;
+    bool directed = graph->space == WF_SPACE_DIRECTED;
+    int32_t left_out = directed ? WF_NO_NODE : graph->hub;
+    wf_cost *costs = self->row_costs + (size_t)worker * (size_t)graph->count;
+    int32_t end = WF_MIN((task + 1) * ROWS_PER_TASK, graph->count);
+    for (int32_t node = task * ROWS_PER_TASK; node < end && !wf_budget_over(self->budget); node++) {
+        if (node == left_out)
+            continue;
+        wf_cost_row(graph, node, NULL, graph->count, costs);
+        for (int32_t other = 0; penalties && other < graph->count; other++)
+            costs[other] += penalties[other];
+        if (left_out != WF_NO_NODE)
+            costs[left_out] = WF_NO_EDGE;
+        int32_t *row = wf_neighbours_of(self->out, node);
+        int32_t size = take_cheapest(costs, graph->count, node, self->shape.nearest, row);
+        if (self->shape.all_round && !directed)
+            add_unshadowed(graph, node, costs, row, size);
+    }
+}
+
+bool wf_find_neighbours(const wf_graph *graph, wf_neighbourhood shape, wf_budget *budget,
+                        wf_team *team, wf_arena *arena, wf_neighbours *out) {
+    out->width = shape.nearest + (shape.all_round ? WF_QUADRANTS : 0);
+    out->nodes = WF_NEW(arena, int32_t, (size_t)graph->count * (size_t)out->width);
+    if (!out->nodes)
+        return false;
+    for (int32_t node = 0; node < graph->count; node++)
+        for (int32_t i = 0; i < out->width; i++)
+            wf_neighbours_of(out, node)[i] = node;
+    if (wf_budget_over(budget))
+        return true;
+
+    const wf_block *mark = arena->newest;
+    finder self = {.graph = graph, .shape = shape, .budget = budget, .out = out};
+    if (graph->points) {
+        self.tree = wf_kd_tree_create(graph, team, arena);
+        if (!self.tree)
+            return false;
+        wf_parallel_for(team, graph->count / POINTS_PER_TASK + 1, find_for_points, &self);
+    } else {
+        self.row_costs = WF_NEW(arena, wf_cost, (size_t)wf_team_size(team) * (size_t)graph->count);
+        if (!self.row_costs)
+            return false;
+        wf_parallel_for(team, graph->count / ROWS_PER_TASK + 1, find_for_rows, &self);
+    }
+    wf_arena_release(arena, mark);
+    return true;
+}
+
+bool wf_neighbour_edges(const wf_graph *graph, const wf_neighbours *neighbours, int32_t spare,
+                        wf_arena *arena, wf_edges *out) {
+    size_t room = (size_t)graph->count * (size_t)neighbours->width + (size_t)spare;
+    *out = (wf_edges){.items = WF_NEW(arena, wf_edge, room)};
+    if (!out->items)
+        return false;
+    for (int32_t node = 0; node < graph->count; node++) {
+        const int32_t *row = wf_neighbours_of(neighbours, node);
+        for (int32_t i = 0; i < neighbours->width && row[i] != node; i++) {
+            bool seen = (row[i] < node) & wf_is_neighbour(neighbours, row[i], node);
+            out->items[out->count] = (wf_edge){node, row[i], wf_edge_cost(graph, node, row[i])};
+            out->count += !seen & !wf_is_fixed(graph, node, row[i]);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,338 @@
+#include "solve/reduce.h"
+
+#include "base/status.h"
+#include "graph/box.h"
+#include "graph/hilbert.h"
+#include "tour/greedy.h"
+
+/* An edge gets at most 44 bits, and a tour 57, which leaves room for penalties. */
+#define LONGEST_EDGE 0x1p44
+#define LONGEST_TOUR 0x1p57
+/* Rounded costs are multiplied by up to this, so that penalties can be finer than they are. */
+#define FINEST_UNIT 4096.0
+/* Keeps a distance that is whole, but for its last digits, from rounding the wrong way. */
+#define SLACK 1e-9
+
+/* Rounding can make it pay to pass a place twice, so that many stops there keep a node. */
+enum { ROUNDED_NODES_PER_PLACE = 3, SAMPLED_ROWS = 16 };
+
+static wf_space space_of(const wf_problem *problem) {
+    switch (problem->metric) {
+    case WF_METRIC_MANHATTAN:
+        return WF_SPACE_MANHATTAN;
+    case WF_METRIC_MAXIMUM:
+        return WF_SPACE_MAXIMUM;
+    case WF_METRIC_GEO:
+    case WF_METRIC_GREAT_CIRCLE:
+        return WF_SPACE_SPHERE;
+    case WF_METRIC_MATRIX:
+        return problem->symmetric ? WF_SPACE_MATRIX : WF_SPACE_DIRECTED;
+    default:
+        return WF_SPACE_EUCLIDEAN;
+    }
+}
+
+/* The problem's cost of a distance of 1 in the graph's space. */
+static double stretch_of(wf_metric metric) {
+    return metric == WF_METRIC_ATT            ? 1 / sqrt(10)
+           : metric == WF_METRIC_GEO          ? WF_TSPLIB_EARTH_RADIUS
+           : metric == WF_METRIC_GREAT_CIRCLE ? WF_EARTH_RADIUS
+                                              : 1;
+}
+
+static wf_point point_of(const wf_problem *problem, wf_space space, int32_t stop) {
+    if (space == WF_SPACE_SPHERE) {
+        double latitude = 0;
+        double longitude = 0;
+        wf_problem_radians(problem, stop, &latitude, &longitude);
+        return (wf_point){
+            {cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)}};
+    }
+    const double *at = problem->coordinates + (size_t)stop * (size_t)problem->dimensions;
+    return (wf_point){{at[0], at[1], problem->dimensions > 2 ? at[2] : 0}};
+}
+
+static void add_node(wf_reduction *self, int32_t stop) {
+    wf_graph *graph = &self->graph;
+    self->nodes[stop] = graph->count;
+    graph->sites[graph->count++] = 2 * stop;
+    if (graph->space == WF_SPACE_DIRECTED)
+        graph->sites[graph->count++] = 2 * stop + 1;
+}
+
+/* Numbers the nodes along a space-filling curve. Stops at one place would crowd each other's
+ * lists of neighbours, so all but the first become its twins, unless something ties them. */
+static bool place_points(wf_reduction *self, wf_arena *arena) {
+    const wf_problem *problem = self->problem;
+    wf_graph *graph = &self->graph;
+    graph->points = WF_ZEROED(arena, wf_point, problem->count + 1);
+    self->twins = WF_NEW(arena, int32_t, problem->count);
+    const wf_block *mark = arena->newest;
+    int32_t *order = WF_NEW(arena, int32_t, problem->count);
+    bool *tied = WF_ZEROED(arena, bool, problem->count + 1);
+    wf_point *points = WF_NEW(arena, wf_point, problem->count);
+    if (arena->failed)
+        return false;
+    for (int32_t stop = 0; stop < problem->count; stop++)
+        points[stop] = point_of(problem, graph->space, stop);
+    if (!wf_hilbert_order(points, problem->count, order, arena))
+        return false;
+    tied[problem->start != WF_NO_STOP ? problem->start : problem->open ? problem->count : 0] = true;
+    tied[problem->end == WF_NO_STOP ? problem->count : problem->end] = true;
+    for (int32_t i = 0; i < problem->fixed_count; i++)
+        tied[problem->fixed[i].from] = tied[problem->fixed[i].to] = true;
+
+    int32_t allowed = problem->rounding == WF_ROUND_NONE ? 1 : ROUNDED_NODES_PER_PLACE;
+    for (int32_t i = 0, kept = 0, last = 0; i < problem->count; i++) {
+        int32_t stop = order[i];
+        if (i > 0 && wf_squared_distance(&points[stop], &points[order[i - 1]]) > 0)
+            kept = 0;
+        self->twins[stop] = WF_NO_STOP;
+        if (tied[stop] || kept < allowed) {
+            graph->points[graph->count] = points[stop];
+            add_node(self, stop);
+        } else {
+            self->nodes[stop] = WF_NO_NODE;
+            self->twins[last] = stop;
+        }
+        kept += !tied[stop];
+        last = tied[stop] ? last : stop;
+    }
+    wf_arena_release(arena, mark);
+    return true;
+}
+
+/* ---- Fixed edges ---- */
+
+static wf_stop_name name_of(const wf_reduction *self, int32_t stop) {
+    return stop < self->problem->count ? wf_name_stop(self->problem, stop)
+                                       : (wf_stop_name){"the end of the path"};
+}
+
+/* An edge that would close the whole tour is left free: it is the only one that can. */
+static wf_status fix_leg(const wf_reduction *self, wf_paths *paths, int32_t from, int32_t to,
+                         wf_error *error) {
+    const wf_graph *graph = &self->graph;
+    bool directed = graph->space == WF_SPACE_DIRECTED;
+    int32_t a = self->nodes[from] + directed;
+    int32_t b = self->nodes[to];
+    bool is_leg = from < graph->stop_count && to < graph->stop_count;
+    if (is_leg && isinf(wf_problem_cost(self->problem, from, to)))
+        return wf_fail(error, WF_ERR_INFEASIBLE,
+                       "no tour exists (proven): the leg from %s to %s is both fixed and forbidden",
+                       name_of(self, from).text, name_of(self, to).text);
+    if (wf_linked(&paths->links[a], b) || wf_join_paths(paths, a, b))
+        return WF_OK;
+    bool ends = wf_linked(&paths->links[a], WF_NO_NODE) && wf_linked(&paths->links[b], WF_NO_NODE);
+    if (ends && paths->count == 1)
+        return WF_OK;
+    return wf_fail(error, WF_ERR_INFEASIBLE,
+                   "no tour exists (proven): joining %s to %s, as the fixed legs and ends "
+                   "require, %s",
+                   name_of(self, from).text, name_of(self, to).text,
+                   ends ? "closes a loop that leaves stops out" : "gives a stop too many legs");
+}
+
+static wf_status fix_edges(wf_reduction *self, wf_arena *arena, wf_error *error) {
+    const wf_problem *problem = self->problem;
+    wf_graph *graph = &self->graph;
+    bool directed = graph->space == WF_SPACE_DIRECTED;
+    bool has_start = problem->open && problem->start != WF_NO_STOP;
+    bool has_end = problem->open && problem->end != WF_NO_STOP;
+    if (!directed && !has_start && !has_end && problem->fixed_count == 0)
+        return WF_OK;
+    wf_paths paths;
+    if (!wf_paths_create(&paths, graph, arena))
+        return wf_out_of_memory(error);
+    for (int32_t node = 0; directed && node < graph->count; node += 2)
+        wf_join_paths(&paths, node, node + 1);
+    if (has_start)
+        WF_TRY(fix_leg(self, &paths, problem->count, problem->start, error));
+    if (has_end)
+        WF_TRY(fix_leg(self, &paths, problem->end, problem->count, error));
+    for (int32_t i = 0; i < problem->fixed_count; i++)
+        WF_TRY(fix_leg(self, &paths, problem->fixed[i].from, problem->fixed[i].to, error));
+    graph->fixed = paths.links;
+    return WF_OK;
+}
+
+/* ---- Costs ---- */
+
+/* The cost of the legs that a tour's length leaves out, and of counting entries from `least`. */
+static double constant_cost(const wf_reduction *self) {
+    const wf_problem *problem = self->problem;
+    const wf_graph *graph = &self->graph;
+    double cost = graph->least * (problem->count - problem->open);
+    for (int32_t stop = 0; self->twins && stop < problem->count; stop++)
+        if (self->twins[stop] != WF_NO_STOP)
+            cost += wf_problem_cost(problem, stop, self->twins[stop]);
+    for (int32_t node = 0; graph->fixed && node < graph->count; node++)
+        for (int side = 0; side < 2; side++) {
+            int32_t other = graph->fixed[node].to[side];
+            if (other == WF_NO_NODE ||
+                (graph->space == WF_SPACE_DIRECTED ? !wf_is_exit(graph, node) : other < node))
+                continue;
+            int32_t from = graph->sites[node] / 2;
+            int32_t to = graph->sites[other] / 2;
+            if (from != to && from < problem->count && to < problem->count)
+                cost += wf_problem_cost(problem, from, to) - graph->least;
+        }
+    return cost;
+}
+
+void wf_scale_costs(wf_reduction *reduction, double most) {
+    const wf_problem *problem = reduction->problem;
+    wf_graph *graph = &reduction->graph;
+    double stretch = stretch_of(problem->metric);
+    bool rounded = problem->rounding != WF_ROUND_NONE;
+    double span = (most - graph->least) * stretch + rounded;
+    /* A forbidden leg outweighs a whole tour, and a tour may have many. */
+    double legs = graph->matrix ? pow(graph->count + 2.0, 2) : graph->count;
+    double longest = WF_MIN(LONGEST_EDGE, LONGEST_TOUR / legs);
+    double scale = ldexp(1, span > 0 ? WF_MIN(ilogb(longest) - ilogb(span) - 1, 900) : 0);
+
+    double steps = problem->rounding == WF_ROUND_TRUNCATE1 ? 10 : 1;
+    reduction->exact = rounded && scale >= steps;
+    if (reduction->exact) {
+        graph->unit = (wf_cost)WF_MIN(scale / steps, FINEST_UNIT);
+        graph->factor = stretch * steps;
+        graph->bias = problem->rounding == WF_ROUND_NEAREST     ? 0.5
+                      : problem->rounding == WF_ROUND_TRUNCATE1 ? SLACK
+                      : problem->metric == WF_METRIC_GEO        ? 1
+                                                                : 1 - SLACK;
+        reduction->scale = steps * (double)graph->unit;
+    } else {
+        graph->unit = 1;
+        graph->factor = stretch * scale;
+        graph->bias = 0.5;
+        reduction->scale = scale;
+    }
+    graph->most = most;
+    graph->forbidden = (wf_cost)(span * reduction->scale + 1) * (graph->count + 1);
+    reduction->offset = constant_cost(reduction);
+}
+
+bool wf_scale_may_be_coarse(const wf_reduction *reduction, double units) {
+    const wf_graph *graph = &reduction->graph;
+    if (!graph->matrix || reduction->exact)
+        return false;
+    /* A tour has about one of the cheap entries of each row; a few rows tell their size. */
+    double typical = 0;
+    int32_t stride = graph->stop_count / SAMPLED_ROWS + 1;
+    for (int32_t row = 0; row < graph->stop_count; row += stride) {
+        const double *entries = graph->matrix + (size_t)row * (size_t)graph->stop_count;
+        double least = graph->most;
+        for (int32_t column = 0; column < graph->stop_count; column++)
+            if (column != row && entries[column] > graph->least)
+                least = WF_MIN(least, entries[column]);
+        typical = row == 0 ? least : WF_MIN(typical, least);
+    }
+    return typical > graph->least && (typical - graph->least) * reduction->scale < units;
+}
+
+wf_cost wf_length_of_cost(const wf_reduction *reduction, double cost) {
+    const wf_graph *graph = &reduction->graph;
+    double length = (cost - reduction->offset) * reduction->scale;
+    length += reduction->exact ? 0.5 : 2 * sqrt(graph->count);
+    return length < 0 ? -1 : (wf_cost)WF_MIN(length, (double)graph->forbidden * (1 - SLACK) - 1);
+}
+
+bool wf_proof_carries_over(const wf_reduction *reduction) {
+    const wf_problem *problem = reduction->problem;
+    bool has_twins = reduction->graph.count < problem->count + problem->open;
+    return !has_twins || problem->rounding == WF_ROUND_NONE;
+}
+
+/* Sets `least`, and returns a distance or entry that no allowed leg exceeds. */
+static double measure_costs(wf_graph *graph) {
+    if (graph->points) {
+        wf_box box = wf_empty_box();
+        for (int32_t node = 0; node < graph->count; node++)
+            if (node != graph->hub)
+                wf_box_include(&box, &graph->points[node]);
+        /* Twice the sum of the widths also covers an arc. */
+        return 2 * (wf_box_width(&box, 0) + wf_box_width(&box, 1) + wf_box_width(&box, 2));
+    }
+    double least = 0;
+    double most = 0;
+    for (size_t i = 0; i < (size_t)graph->stop_count * (size_t)graph->stop_count; i++) {
+        double entry = graph->matrix[i] < INFINITY ? graph->matrix[i] : 0;
+        least = WF_MIN(least, entry);
+        most = WF_MAX(most, entry);
+    }
+    graph->least = least;
+    return most;
+}
+
+wf_status wf_reduce(const wf_problem *problem, wf_arena *arena, wf_reduction *out,
+                    wf_error *error) {
+    wf_space space = space_of(problem);
+    int32_t room = (problem->count + 1) * (space == WF_SPACE_DIRECTED ? 2 : 1);
+    bool has_matrix = problem->metric == WF_METRIC_MATRIX;
+    *out = (wf_reduction){.problem = problem,
+                          .graph = {.space = space,
+                                    .sites = WF_NEW(arena, int32_t, room),
+                                    .hub = WF_NO_NODE,
+                                    .matrix = has_matrix ? problem->matrix : NULL,
+                                    .stop_count = problem->count},
+                          .nodes = WF_NEW(arena, int32_t, problem->count + 1)};
+    if (arena->failed || (!has_matrix && !place_points(out, arena)))
+        return wf_out_of_memory(error);
+    for (int32_t stop = 0; has_matrix && stop < problem->count; stop++)
+        add_node(out, stop);
+    if (problem->open) {
+        out->graph.hub = out->graph.count;
+        add_node(out, problem->count);
+    }
+    WF_TRY(fix_edges(out, arena, error));
+    double most = measure_costs(&out->graph);
+    /* A whole shift leaves rounding as it is. */
+    if (problem->rounding != WF_ROUND_NONE)
+        out->graph.least = floor(out->graph.least);
+    wf_scale_costs(out, most);
+    return WF_OK;
+}
+
+/* ---- The way back ---- */
+
+int32_t wf_nodes_of_stop(const wf_reduction *reduction, int32_t stop, int32_t *nodes) {
+    if (reduction->nodes[stop] == WF_NO_NODE)
+        return 0;
+    nodes[0] = reduction->nodes[stop];
+    if (reduction->graph.space != WF_SPACE_DIRECTED)
+        return 1;
+    nodes[1] = nodes[0] + 1;
+    return 2;
+}
+
+/* Whether the plan runs against the order, leaving the node at `home`. */
+static bool runs_backward(const wf_reduction *self, const int32_t *order, int32_t home) {
+    const wf_problem *problem = self->problem;
+    const wf_graph *graph = &self->graph;
+    int32_t after = graph->sites[order[(home + 1) % graph->count]] / 2;
+    int32_t before = graph->sites[order[(home + graph->count - 1) % graph->count]] / 2;
+    if (graph->space == WF_SPACE_DIRECTED)
+        return after != graph->sites[order[home]] / 2;
+    if (problem->open && problem->start != WF_NO_STOP)
+        return after != problem->start;
+    if (problem->open && problem->end != WF_NO_STOP)
+        return before != problem->end;
+    return before < after;
+}
+
+void wf_restore_stops(const wf_reduction *reduction, const int32_t *order, int32_t *stops) {
+    const wf_problem *problem = reduction->problem;
+    const wf_graph *graph = &reduction->graph;
+    int32_t first_stop = problem->open ? problem->count : WF_MAX(problem->start, 0);
+    int32_t position = 0;
+    while (order[position] != reduction->nodes[first_stop])
+        position++;
+    int32_t step = runs_backward(reduction, order, position) ? graph->count - 1 : 1;
+    for (int32_t size = 0; size < problem->count; position = (position + step) % graph->count) {
+        int32_t stop = graph->sites[order[position]] / 2;
+        if (wf_is_exit(graph, order[position]) || stop == problem->count)
+            continue;
+        for (; stop != WF_NO_STOP; stop = reduction->twins ? reduction->twins[stop] : WF_NO_STOP)
+            stops[size++] = stop;
+    }
+}

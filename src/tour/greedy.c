@@ -1,0 +1,130 @@
+#include "tour/greedy.h"
+
+enum { NEAREST_ENDS = 5 };
+
+static bool is_end(const wf_paths *paths, int32_t node) {
+    return wf_linked(&paths->links[node], WF_NO_NODE);
+}
+
+bool wf_join_paths(wf_paths *paths, int32_t a, int32_t b) {
+    if (!(is_end(paths, a) & is_end(paths, b) & (paths->far_ends[a] != b)))
+        return false;
+    wf_replace_link(&paths->links[a], WF_NO_NODE, b);
+    wf_replace_link(&paths->links[b], WF_NO_NODE, a);
+    int32_t far_a = paths->far_ends[a];
+    int32_t far_b = paths->far_ends[b];
+    paths->far_ends[far_a] = far_b;
+    paths->far_ends[far_b] = far_a;
+    paths->count--;
+    return true;
+}
+
+bool wf_paths_create(wf_paths *paths, const wf_graph *graph, wf_arena *arena) {
+    *paths = (wf_paths){.graph = graph,
+                        .links = wf_links_create(arena, graph->count),
+                        .far_ends = WF_NEW(arena, int32_t, graph->count),
+                        .count = graph->count};
+    if (arena->failed)
+        return false;
+    for (int32_t node = 0; node < graph->count; node++)
+        paths->far_ends[node] = node;
+    for (int32_t node = 0; graph->fixed && node < graph->count; node++)
+        for (int side = 0; side < 2; side++)
+            if (graph->fixed[node].to[side] > node)
+                wf_join_paths(paths, node, graph->fixed[node].to[side]);
+    return true;
+}
+
+bool wf_join_cheapest(wf_paths *paths, const wf_edges *edges, const wf_cost *penalties, float noise,
+                      wf_random *random, wf_arena *scratch) {
+    const wf_block *mark = scratch->newest;
+    wf_keyed *order = WF_NEW(scratch, wf_keyed, edges->count);
+    wf_keyed *spare = WF_NEW(scratch, wf_keyed, edges->count);
+    if (scratch->failed)
+        return false;
+    for (int32_t i = 0; i < edges->count; i++) {
+        float share = noise > 0 ? noise * (float)wf_random_unit(random) : 0;
+        const wf_edge *edge = &edges->items[i];
+        wf_cost penalty = penalties ? penalties[edge->from] + penalties[edge->to] : 0;
+        order[i] = wf_float_key((float)edge->cost * (1 + share) + (float)penalty * (float)0, i);
+    }
+    wf_sort(order, spare, edges->count);
+    for (int32_t i = 0; i < edges->count; i++) {
+        const wf_edge *edge = &edges->items[wf_index_of(order[i])];
+        wf_join_paths(paths, edge->from, edge->to);
+    }
+    wf_arena_release(scratch, mark);
+    return true;
+}
+
+bool wf_join_neighbours(wf_paths *paths, const wf_graph *part, const int32_t *nodes,
+                        const wf_neighbours *neighbours, wf_arena *scratch) {
+    const wf_block *mark = scratch->newest;
+    wf_edges edges;
+    if (!wf_neighbour_edges(part, neighbours, 0, scratch, &edges))
+        return false;
+    for (int32_t i = 0; nodes && i < edges.count; i++) {
+        edges.items[i].from = nodes[edges.items[i].from];
+        edges.items[i].to = nodes[edges.items[i].to];
+    }
+    bool done = wf_join_cheapest(paths, &edges, NULL, 0, NULL, scratch);
+    wf_arena_release(scratch, mark);
+    return done;
+}
+
+/* One round of the greedy rule on the graph of the paths' ends. */
+static bool join_nearest_ends(wf_paths *paths, wf_budget *budget, wf_team *team,
+                              wf_arena *scratch) {
+    const wf_graph *graph = paths->graph;
+    const wf_block *mark = scratch->newest;
+    int32_t *ends = WF_NEW(scratch, int32_t, WF_MIN(graph->count, 2 * paths->count));
+    if (!ends)
+        return false;
+    int32_t count = 0;
+    for (int32_t node = 0; node < graph->count; node++)
+        if (is_end(paths, node))
+            ends[count++] = node;
+
+    wf_graph loose;
+    wf_neighbours neighbours;
+    wf_neighbourhood shape = {.nearest = NEAREST_ENDS};
+    bool done = wf_subgraph(graph, ends, count, scratch, &loose) &&
+                wf_find_neighbours(&loose, shape, budget, team, scratch, &neighbours) &&
+                wf_join_neighbours(paths, &loose, ends, &neighbours, scratch);
+    wf_arena_release(scratch, mark);
+    return done;
+}
+
+bool wf_begins_path(const wf_paths *paths, int32_t node) {
+    return is_end(paths, node) &&
+           (paths->graph->space == WF_SPACE_DIRECTED ? !wf_is_exit(paths->graph, node)
+                                                     : node <= paths->far_ends[node]);
+}
+
+void wf_string_paths(const wf_paths *paths, wf_tour *tour) {
+    const wf_graph *graph = paths->graph;
+    int32_t size = 0;
+    for (int32_t start = 0; start < graph->count; start++) {
+        if (!wf_begins_path(paths, start))
+            continue;
+        for (int32_t node = start, previous = WF_NO_NODE; node != WF_NO_NODE;) {
+            int32_t next = wf_other_link(&paths->links[node], previous);
+            previous = tour->order[size++] = node;
+            node = next;
+        }
+    }
+    wf_tour_follow_order(tour, graph);
+}
+
+bool wf_finish_tour(wf_paths *paths, wf_budget *budget, wf_team *team, wf_arena *scratch,
+                    wf_tour *tour) {
+    /* A hub is nobody's neighbour, so its path may be left over. */
+    for (int32_t before = 0;
+         paths->count > 1 && paths->count != before && !wf_budget_over(budget);) {
+        before = paths->count;
+        if (!join_nearest_ends(paths, budget, team, scratch))
+            return false;
+    }
+    wf_string_paths(paths, tour);
+    return true;
+}
