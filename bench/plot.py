@@ -7,8 +7,8 @@ from bench.solver import Run
 from bench.wayfare import WAYFARE
 
 COLUMNS = 3
-PANEL_WIDTH, PANEL_HEIGHT = 290, 190
-LEFT, TOP, WIDTH, HEIGHT = 58, 24, 216, 140
+PANEL_WIDTH, PANEL_HEIGHT = 300, 190
+LEFT, TOP, WIDTH, HEIGHT = 60, 24, 216, 140
 LEGEND_HEIGHT = 28
 # Powers of ten. The optimum is drawn one step below the smallest gap.
 LARGEST_GAP, SMALLEST_GAP = -1, -5
