@@ -41,6 +41,8 @@ static void every_layout_of_a_sheet_gives_the_same_points(void **state) {
         "1,5;-2;\n1234,25;0;\n7;8;\n",
         "  1.5e0   -2\n  1234.25 0\n7\t8\n",
         "Tuesday\nStops:,3\n,1.5,,-2\n,1234.25,,0\n,7,,8\n",
+        "0,1\n1.5,-2.0\n1234.25,0.0\n7.0,8.0\n",
+        "0;1\r\n1,5;-2,0\r\n1234,25;0,0\r\n7,0;8,0\r\n",
         ",0,1\n0,1.5,-2\n1,1234.25,0\n2,7,8\n",
     };
     assert_points(TEXTS, COUNT(TEXTS), (double[]){1.5, -2, 1234.25, 0, 7, 8});
@@ -94,6 +96,7 @@ static void every_layout_of_a_matrix_gives_the_same_costs(void **state) {
         const char *text, *second_id;
     } CASES[] = {
         {"0,1.5,\n3,0,4\n5,0,0\n", "2"},
+        {",1.5,\n3,,4\n5,0,\n", "2"},
         {"inf 1.5 inf\n3 inf 4\n5 0 inf\n", "2"},
         {"-;1,5;Inf\n3;-;4\n5;0;-\n", "2"},
         {"Costs\n\n,0,$1.50,\n,$3,0,$4\n,$5,$0,0\n", "2"},
@@ -116,6 +119,57 @@ static void every_layout_of_a_matrix_gives_the_same_costs(void **state) {
         wf_problem *problem = must_read(CASES[i].text);
         assert_matrix(problem, CASES[i].text);
         assert_id(problem, 1, CASES[i].second_id);
+        wf_problem_free(problem);
+    }
+}
+
+/* Each is told by the number of its stops, the second's id, and the cost from the first to it. */
+static void a_first_row_of_numbers_is_judged_by_the_rest(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        int32_t count;
+        const char *second_id;
+        double cost;
+    } CASES[] = {
+        {",2.5,4,3\n2.5,,2,5\n4,2,,6\n3,5,6,\n", 4, "2", 2.5},
+        {",5,,7\n5,,3,2\n,3,,1\n7,2,1,\n", 4, "2", 5},
+        {",5,5,7\n5,,3,2\n5,3,,4\n7,2,4,\n", 4, "2", 5},
+        {",1,2,3\n4,,5,6\n7,8,,9\n10,11,12,\n", 4, "2", 1},
+        {"Km\n\n;30;50;40\n30;;40;50\n50;40;;30\n40;50;30;\n", 4, "2", 30},
+        {",0,1,2\n0,,3,4\n1,3,,5\n2,4,5,\n", 3, "1", 3},
+        {",1,2,3\n1,,3,4\n2,3,,5\n3,4,5,\n", 3, "2", 3},
+        {",1,2\n1,,3\n2,3,\n", 2, "2", 3},
+        {",41,42,43\n41,,30,40\n42,30,,50\n43,40,50,\n", 3, "42", 30},
+        {",10437,10115,12043\n10437,,3,4\n10115,3,,5\n12043,4,5,\n", 3, "10115", 3},
+        {",05,03,04\n05,,3,4\n03,3,,5\n04,4,5,\n", 3, "03", 3},
+        {",4,5,3\n5,4,,3\n3,5,3,\n4,,4,5\n", 3, "3", 3},
+        {",5,3,4\n5,,3.1,4.2\n3,3.1,,5.3\n4,4.2,5.3,\n", 3, "3", 3.1},
+        {",5,3,4\n5,0,3,4\n3,3,0,5\n4,4,5,0\n", 3, "3", 3},
+        {"id,5,3,4\n5,,3,4\n3,3,,5\n4,4,5,\n", 3, "3", 3},
+        {"0,1\n2,3\n5,1\n4,4\n", 4, "2", 2.8284271247461903},
+        {"0,1\n0,3.5\n2.5,1\n4,4.5\n", 4, "2", 2.5},
+        {"0.0,1.0\n0.0,3.5\n2.5,1.0\n4.0,4.5\n", 4, "2", 2.5},
+    };
+    for (int32_t i = 0; i < COUNT(CASES); i++) {
+        wf_problem *problem = must_read(CASES[i].text);
+        if (wf_problem_size(problem) != CASES[i].count)
+            fail_msg("misread:\n%s", CASES[i].text);
+        assert_id(problem, 1, CASES[i].second_id);
+        assert_near(wf_problem_cost(problem, 0, 1), CASES[i].cost, 1e-15);
+        wf_problem_free(problem);
+    }
+}
+
+static void a_sheet_settles_a_doubtful_corner(void **state) {
+    (void)state;
+    static const char *const SHEETS[] = {"id\n10\n15\n20\n", "name\na\nb\nc\nd\n"};
+    for (int32_t i = 0; i < COUNT(SHEETS); i++) {
+        wf_input stops = input_of(SHEETS[i]);
+        wf_input matrix = input_of(",10,15,20\n10,,35,25\n15,35,,30\n20,25,30,\n");
+        wf_problem *problem = NULL;
+        assert_int_equal(wf_problem_read_with_matrix(&stops, &matrix, &problem, NULL), WF_OK);
+        assert_near(wf_problem_cost(problem, 0, 1), i ? 10 : 35, 0);
         wf_problem_free(problem);
     }
 }
@@ -207,7 +261,16 @@ static void faults_are_named(void **state) {
         {",a,b\na,0,-inf\nb,1,0\n", "'-inf'"},
         {",a,b\na,0,1\nc,1,0\n", "'b' has no row"},
         {"0,1,2\n3,0\n5,6,0\n", "line 2: this row has 2 costs"},
-        {",5,,7\n5,,3,2\n,3,,1\n7,2,1,\n", "put 0 in its empty corner"},
+        {",a,b\na,0,1\n,1,0\n", "'b' has no row"},
+        {",10,15,20\n10,,35,25\n15,35,,30\n20,25,30,\n", "line 1: the first row and column could"},
+        {",5,7\n5,,3\n7,3,\n", "a word such as id if they are labels, or 0 if"},
+        {",9001,9002,9003\n9001,,3,4\n9002,3,,5\n9030,4,5,\n", "could be labels or costs"},
+        {"0,1\n4510,5200\n4620,5100\n4480,5050\n", "line 1: 0 and 1 are unlike the points"},
+        {"0;1\n0,5;2\n1,5;3\n2,5;1\n", "the line 'x;y'"},
+        {"Mill,52.2,0.1\nHall,52.3,0.2\n", "line 1: these stops have no headings"},
+        {"Monday\nMill;52,2;0,1\nA;52;0\nB;53;1\nC;54;2\n", "add the line 'name;lat;lon'"},
+        {"1,5,6\n2,7,8\n3,9,4\n4,2,2\n", "'id,x,y'"},
+        {"7,Al,High St,Leeds,53.8,-1.5,2\n", "'id,name,column3,column4,lat,lon,column7'"},
         {"0,1,2,3\n4,0,5,6\n7,8,0,9\n", "3 rows and 4 columns"},
     };
     assert_refusals(CASES, COUNT(CASES));
@@ -236,6 +299,8 @@ int main(void) {
         cmocka_unit_test(degrees_are_read_in_every_notation),
         cmocka_unit_test(three_digits_after_a_mark_are_settled_by_the_rest),
         cmocka_unit_test(every_layout_of_a_matrix_gives_the_same_costs),
+        cmocka_unit_test(a_first_row_of_numbers_is_judged_by_the_rest),
+        cmocka_unit_test(a_sheet_settles_a_doubtful_corner),
         cmocka_unit_test(two_by_two_is_points_unless_labelled),
         cmocka_unit_test(a_row_of_closed_legs_is_not_a_title),
         cmocka_unit_test(a_matrix_is_aligned_with_its_sheet),

@@ -130,7 +130,6 @@ static wf_status check_row(const reader *in, int32_t from, wf_cell *diagonal) {
         return wf_refuse(in->text, in->table->label_row,
                          "found no coordinate columns; " WF_SHEET_ADVICE
                          "; a matrix needs the same labels on rows and columns");
-    /* Such a label is a closed leg in the first column of a matrix with an empty diagonal. */
     if (first && in->table->label_row &&
         (!csv->cells[0].length || wf_cell_is_infinite(csv->cells[0])))
         return wf_refuse(in->text, csv->row,

@@ -149,6 +149,13 @@ static bool row_counts_up(const wf_csv *csv, int32_t first) {
     return true;
 }
 
+static wf_table whole_table(const wf_csv *csv, const shape *found) {
+    return (wf_table){.separator = csv->separator,
+                      .kept = found->kept,
+                      .first_row = found->first,
+                      .rows = found->rows};
+}
+
 static bool fit_matrix(wf_csv *csv, const shape *found, wf_table *table) {
     int32_t rows = found->rows;
     int32_t labels = width_above(csv, found);
@@ -193,27 +200,20 @@ static bool fit_points(wf_csv *csv, const shape *found, wf_table *table) {
            (found->rows > 2 || wf_cell_is_numeric(wf_csv_cell(csv, 0)));
 }
 
-static wf_status read_points(const wf_text *text, wf_csv *csv, const wf_table *table,
-                             wf_problem *problem) {
-    WF_TRY(wf_check_size(table->rows, false, text->error));
-    problem->count = table->rows;
-    problem->coordinates = calloc((size_t)table->rows, 2 * sizeof(double));
-    if (!problem->coordinates)
-        return wf_out_of_memory(text->error);
-    csv->at = table->first_row;
-    int32_t first = table->row_labels;
-    wf_numbers numbers = wf_numbers_begin(text, csv, first, first + 1);
-    for (int32_t stop = 0; stop < table->rows; stop++) {
-        wf_csv_next(csv);
-        for (int32_t axis = 0; axis < 2; axis++) {
-            wf_cell cell = wf_csv_cell(csv, first + axis);
-            if (!cell.length)
-                return wf_refuse(text, csv->row, "stop %d has no %c; fill it in or delete the row",
-                                 stop + 1, "xy"[axis]);
-            WF_TRY(wf_read_number(&numbers, cell, axis, wf_position(problem, stop) + axis));
-        }
-    }
-    return wf_numbers_end(&numbers);
+/* Takes back the labels that an empty corner suggested, where they are the first stop's costs. */
+static wf_status settle_corner(const wf_text *text, wf_csv *csv, const shape *found,
+                               int32_t sheet_stops, wf_table *table) {
+    if (table->label_row != found->first || !wf_csv_seek(csv, found->first) || csv->cells[0].length)
+        return WF_OK;
+    wf_border border = WF_BORDER_LABELS;
+    WF_TRY(wf_judge_border(text, table, &border));
+    if (border == WF_BORDER_UNCLEAR && !sheet_stops)
+        return wf_refuse(text, found->first,
+                         "the first row and column could be labels or costs; in the empty corner "
+                         "put a word such as id if they are labels, or 0 if they are costs");
+    if (border == WF_BORDER_COSTS || (border == WF_BORDER_UNCLEAR && sheet_stops == found->rows))
+        *table = whole_table(csv, found);
+    return WF_OK;
 }
 
 #define MATRIX_ADVICE "a matrix needs a row and a column for each stop"
@@ -224,6 +224,8 @@ static wf_status refuse_shape(const wf_text *text, wf_csv *csv, const shape *fou
     const char *row = found->rows ? found->above : wf_skip_space(text->begin);
     if (!found->rows && matrix_only)
         return wf_refuse(text, row, "found no costs; %s", advice);
+    if (!matrix_only && found->columns != 2)
+        WF_TRY(wf_ask_for_headings(text, csv->separator));
     if (!found->rows || (!matrix_only && width_above(csv, found) > 1 && csv->cells[0].length))
         return wf_refuse(text, row,
                          "found no coordinate columns in '%s'; %s. Wayfare does not look up "
@@ -238,28 +240,28 @@ static wf_status refuse_shape(const wf_text *text, wf_csv *csv, const shape *fou
                      found->rows, found->columns, advice);
 }
 
-static wf_status read_table(const wf_text *text, wf_csv *csv, shape *found, bool matrix_only,
+static wf_status read_table(const wf_text *text, wf_csv *csv, shape *found, int32_t sheet_stops,
                             wf_problem *problem) {
+    bool matrix_only = sheet_stops > 0;
     measure(csv, found);
-    wf_table table = {.separator = csv->separator,
-                      .kept = found->kept,
-                      .first_row = found->first,
-                      .rows = found->rows};
+    wf_table table = whole_table(csv, found);
     if (found->rows && !matrix_only && fit_points(csv, found, &table))
-        return read_points(text, csv, &table, problem);
-    if (found->rows && fit_matrix(csv, found, &table) &&
-        (matrix_only || table.rows != 2 || (table.label_row && table.row_labels)))
-        return wf_read_matrix(text, &table, problem);
+        return wf_read_points(text, csv, &table, problem);
+    if (found->rows && fit_matrix(csv, found, &table)) {
+        WF_TRY(settle_corner(text, csv, found, sheet_stops, &table));
+        if (matrix_only || table.rows != 2 || (table.label_row && table.row_labels))
+            return wf_read_matrix(text, &table, problem);
+    }
     return refuse_shape(text, csv, found, matrix_only);
 }
 
-wf_status wf_read_table(const wf_text *text, bool matrix_only, wf_problem *problem) {
+wf_status wf_read_table(const wf_text *text, int32_t sheet_stops, wf_problem *problem) {
     wf_csv csv = {.at = wf_csv_dialects(text).begin};
     WF_TRY(wf_choose_separator(text, &csv.separator));
     shape found = {.kept = calloc(WF_MAX_COLUMNS, sizeof(bool))};
     if (!found.kept)
         return wf_out_of_memory(text->error);
-    wf_status status = read_table(text, &csv, &found, matrix_only, problem);
+    wf_status status = read_table(text, &csv, &found, sheet_stops, problem);
     free(found.kept);
     return wf_csv_close(&csv, text, status);
 }

@@ -2,7 +2,7 @@
 #ifndef WF_IO_CSV_TABLE_H
 #define WF_IO_CSV_TABLE_H
 
-#include "io/text.h"
+#include "io/csv.h"
 
 /* Where a table of numbers lies in its text. */
 typedef struct {
@@ -17,11 +17,23 @@ typedef struct {
 
 #define WF_SHEET_ADVICE "a sheet of stops needs the headings lat and lon, or x and y"
 
-/* Fills a problem fresh from wf_problem_create. `matrix_only` reads even 2 x 2 as a matrix. */
-wf_status wf_read_table(const wf_text *text, bool matrix_only, wf_problem *problem);
+/* Fills a problem fresh from wf_problem_create. `sheet_stops` is the size of the sheet whose costs
+ * these are, which makes even 2 x 2 a matrix, or 0 where the table stands alone. */
+wf_status wf_read_table(const wf_text *text, int32_t sheet_stops, wf_problem *problem);
 
 /* The separator that parts the most of the first rows into numbers, or failing that at all. */
 wf_status wf_choose_separator(const wf_text *text, char *separator);
+
+wf_status wf_read_points(const wf_text *text, wf_csv *csv, const wf_table *table,
+                         wf_problem *problem);
+
+/* Refuses rows such as "Mill,52.2,0.1", naming the heading line that they lack; passes others. */
+wf_status wf_ask_for_headings(const wf_text *text, char separator);
+
+typedef enum { WF_BORDER_LABELS, WF_BORDER_COSTS, WF_BORDER_UNCLEAR } wf_border;
+
+/* What the first row and column hold, in a table laid out as labelled for its empty corner. */
+wf_status wf_judge_border(const wf_text *text, const wf_table *table, wf_border *border);
 
 wf_status wf_read_matrix(const wf_text *text, const wf_table *table, wf_problem *problem);
 

@@ -7,7 +7,10 @@
 
 #include <string.h>
 
-typedef enum { WHOLE_PROBLEM, STOPS_ONLY, COSTS_ONLY } part;
+typedef struct {
+    enum { WHOLE_PROBLEM, STOPS_ONLY, COSTS_ONLY } kind;
+    int32_t sheet_stops; /* for COSTS_ONLY */
+} part;
 
 static wf_status refuse_other_forms(const wf_text *text) {
     const char *at = wf_skip_space(text->begin);
@@ -56,25 +59,26 @@ static wf_status take_any_headings(const wf_text *text, wf_headings *headings) {
 }
 
 static wf_status read_csv(wf_text *text, part wanted, wf_problem *problem) {
-    if (wanted == COSTS_ONLY)
-        return wf_read_table(text, true, problem);
+    if (wanted.kind == COSTS_ONLY)
+        return wf_read_table(text, wanted.sheet_stops, problem);
     wf_headings headings;
     bool matrix = false;
     WF_TRY(wf_find_headings(text, &headings));
     if (headings.has_coordinates)
         WF_TRY(heads_matrix(text, &headings, &matrix));
-    if (wanted == WHOLE_PROBLEM && (matrix || !headings.has_coordinates))
-        return wf_read_table(text, false, problem);
+    if (wanted.kind == WHOLE_PROBLEM && (matrix || !headings.has_coordinates))
+        return wf_read_table(text, 0, problem);
     if (!headings.row) {
         wf_problem *points = wf_problem_create();
-        bool bare = points && wf_read_table(text, false, points) == WF_OK && !points->matrix;
+        bool bare = points && wf_read_table(text, 0, points) == WF_OK && !points->matrix;
         wf_problem_free(points);
         if (bare)
-            return wf_read_table(text, false, problem);
+            return wf_read_table(text, 0, problem);
         WF_TRY(take_any_headings(text, &headings));
     }
     WF_TRY(wf_read_stops(text, &headings,
-                         wanted == STOPS_ONLY ? WF_SHEET_WITH_MATRIX : WF_SHEET_PROBLEM, problem));
+                         wanted.kind == STOPS_ONLY ? WF_SHEET_WITH_MATRIX : WF_SHEET_PROBLEM,
+                         problem));
     problem->sheet.text = text->bytes;
     text->bytes = NULL;
     return WF_OK;
@@ -84,10 +88,11 @@ static wf_status fill(wf_text *text, const char *name, part wanted, wf_problem *
     if (!problem || (name && !(problem->source = strdup(name))))
         return wf_out_of_memory(text->error);
     if (wf_is_tsplib(text))
-        return wanted == STOPS_ONLY ? wf_fail(text->error, WF_ERR_INPUT,
-                                              "a TSPLIB file has costs of its own; --matrix goes "
-                                              "with a CSV of stops")
-                                    : wf_read_tsplib(text, problem);
+        return wanted.kind == STOPS_ONLY
+                   ? wf_fail(text->error, WF_ERR_INPUT,
+                             "a TSPLIB file has costs of its own; --matrix goes "
+                             "with a CSV of stops")
+                   : wf_read_tsplib(text, problem);
     WF_TRY(refuse_other_forms(text));
     return read_csv(text, wanted, problem);
 }
@@ -107,14 +112,14 @@ static wf_status read_part(const wf_input *input, part wanted, wf_problem **out,
 }
 
 wf_status wf_problem_read(const wf_input *input, wf_problem **out, wf_error *error) {
-    return read_part(input, WHOLE_PROBLEM, out, error);
+    return read_part(input, (part){WHOLE_PROBLEM, 0}, out, error);
 }
 
 wf_status wf_problem_read_with_matrix(const wf_input *stops, const wf_input *matrix,
                                       wf_problem **out, wf_error *error) {
     wf_problem *costs = NULL;
-    WF_TRY(read_part(stops, STOPS_ONLY, out, error));
-    wf_status status = read_part(matrix, COSTS_ONLY, &costs, error);
+    WF_TRY(read_part(stops, (part){STOPS_ONLY, 0}, out, error));
+    wf_status status = read_part(matrix, (part){COSTS_ONLY, (*out)->count}, &costs, error);
     if (status == WF_OK)
         status = wf_blame(matrix->path, wf_align_matrix(*out, costs, error), error);
     wf_problem_free(costs);
