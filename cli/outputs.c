@@ -90,18 +90,6 @@ wf_status check_formats(const destinations *to, const wf_problem *problem, wf_er
     return WF_OK;
 }
 
-double seconds_to_deliver(const destinations *to, const wf_problem *problem) {
-    static const double NANOSECONDS_A_STOP[WF_FORMAT_TSPLIB + 1] = {
-        [WF_FORMAT_REPORT] = 30, [WF_FORMAT_JSON_LINE] = 50, [WF_FORMAT_JSON] = 130,
-        [WF_FORMAT_CSV] = 200,   [WF_FORMAT_GEOJSON] = 500,  [WF_FORMAT_SVG] = 80,
-        [WF_FORMAT_TOUR] = 40,   [WF_FORMAT_SOL] = 40};
-    double for_the_sphere = wf_problem_unit(problem) ? 100 : 0;
-    double nanoseconds = 0;
-    for (int i = 0; i < to->count; i++)
-        nanoseconds += NANOSECONDS_A_STOP[to->items[i].format] + for_the_sphere;
-    return 1e-9 * nanoseconds * wf_problem_size(problem);
-}
-
 wf_status deliver(destinations *to, const wf_problem *problem, const wf_plan *plan,
                   wf_error *error) {
     wf_status first_failure = WF_OK;

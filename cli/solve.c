@@ -44,8 +44,10 @@ static wf_status solve_file(const request *asked, int index, destinations *to, j
     options.initial = held->initial;
     options.on_progress = show_progress;
     options.user = &line;
-    if (asked->time > 0)
-        options.time = fmax(1e-6, deadline - wf_now() - seconds_to_deliver(to, held->problem));
+    if (asked->time > 0) {
+        deadline -= seconds_to_deliver(to, held->problem);
+        options.time = fmax(1e-6, deadline - wf_now());
+    }
     wf_status status = wf_solve(held->problem, &options, &held->plan, error);
     end_progress(&line);
     WF_TRY(wf_blame(input_name(path), status, error));
