@@ -304,6 +304,13 @@ bool wf_cell_is_number(wf_cell cell) {
            (split(cell, &number) && weigh(&number, &value) != NO_NUMBER);
 }
 
+bool wf_cell_has_decimals(wf_cell cell) {
+    for (uint32_t i = 0; i < cell.length; i++)
+        if (strchr(".,eE", cell.text[i]))
+            return true;
+    return false;
+}
+
 bool wf_cell_is_infinite(wf_cell cell) {
     return wf_cell_is(cell, "INF|+INF|INFINITY|+INFINITY|∞|");
 }

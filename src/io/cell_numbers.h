@@ -38,6 +38,9 @@ wf_status wf_numbers_end(const wf_numbers *numbers);
 /* Whether some decimal mark would make the cell a number. */
 bool wf_cell_is_number(wf_cell cell);
 
+/* Whether a number is written with a decimal mark or an exponent. */
+bool wf_cell_has_decimals(wf_cell cell);
+
 bool wf_cell_is_infinite(wf_cell cell);
 
 /* Whether the cell is a number, or stands where one was meant to: inf, NaN, #N/A. */

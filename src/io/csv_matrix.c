@@ -15,7 +15,8 @@ typedef struct {
     wf_csv csv;
     wf_labels column_labels;
     int32_t *stop_of_column;
-    bool doubtful; /* the labels would fit a small sheet of stops just as well */
+    bool doubtful;    /* the labels would fit a small sheet of stops just as well */
+    size_t vacant[2]; /* empty cells and zeros, below and above the diagonal */
 } reader;
 
 bool wf_labels_count_up(const wf_labels *labels) {
@@ -101,11 +102,14 @@ static wf_status align_columns(reader *in) {
 
 static wf_status read_cost(reader *in, wf_numbers *numbers, wf_cell cell, wf_leg leg) {
     double *cost = &in->problem->matrix[leg.from * in->problem->count + leg.to];
+    size_t *vacant = &in->vacant[leg.from < leg.to];
+    *vacant += !cell.length;
     if (!cell.length || (!wf_is_digit(*cell.text) && wf_cell_is_infinite(cell))) {
         *cost = INFINITY;
         return WF_OK;
     }
     wf_status status = wf_read_number(numbers, cell, 0, cost);
+    *vacant += status == WF_OK && *cost == 0;
     if (status != WF_ERR_INPUT || wf_cell_is_number(cell))
         return status;
     return wf_refuse(in->text, cell.text,
@@ -156,6 +160,20 @@ static wf_status read_costs(reader *in) {
     return wf_numbers_end(&numbers);
 }
 
+/* A chart gives each distance once. To the letter, its other half would be closed or free. */
+static wf_status refuse_triangle(const reader *in) {
+    enum { FEWEST_STOPS = 4 };
+    size_t count = (size_t)in->problem->count;
+    size_t half = count * (count - 1) / 2;
+    for (int32_t upper = 0; upper < 2 && count >= FEWEST_STOPS; upper++)
+        if (in->vacant[upper] == half && in->vacant[!upper] < half / 4)
+            return wf_refuse(in->text, in->table->first_row,
+                             "the matrix has no costs %s its diagonal; fill in both directions, "
+                             "with inf where a leg is forbidden",
+                             upper ? "above" : "below");
+    return WF_OK;
+}
+
 static wf_status read_matrix(reader *in) {
     wf_problem *problem = in->problem;
     size_t count = (size_t)in->table->rows;
@@ -171,6 +189,7 @@ static wf_status read_matrix(reader *in) {
     WF_TRY(read_labels(in));
     WF_TRY(align_columns(in));
     WF_TRY(read_costs(in));
+    WF_TRY(refuse_triangle(in));
     wf_problem_adopt_matrix(problem, problem->matrix);
     int32_t pair[2];
     return wf_find_repeated_id(problem, pair, in->text->error);

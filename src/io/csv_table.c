@@ -107,6 +107,17 @@ static void keep_filled_columns(const wf_csv *csv, int32_t first, shape *found) 
         }
 }
 
+/* Files for programming contests give the number of rows on a line of its own. */
+static void skip_row_count(wf_csv *csv, shape *found) {
+    if (found->rows < 3 || !wf_csv_seek(csv, found->first) || csv->count != 1 ||
+        !wf_cells_match(csv->cells[0], wf_cell_of(wf_format_integer(found->rows - 1).text)))
+        return;
+    found->rows--;
+    found->first = found->second;
+    wf_csv_seek(csv, found->first);
+    found->second = csv->at;
+}
+
 static void measure(wf_csv *csv, shape *found) {
     enum { MOST_TITLE_ROWS = 100 };
     for (int32_t titles = 0; wf_csv_next(csv); titles++) {
@@ -123,6 +134,7 @@ static void measure(wf_csv *csv, shape *found) {
         found->rows++;
         keep_filled_columns(csv, 0, found);
     }
+    skip_row_count(csv, found);
     /* A column of closed legs has only its label to show for itself. */
     if (found->rows && found->above && wf_csv_seek(csv, found->above) && csv->used > found->rows) {
         int32_t first = 0;
@@ -216,6 +228,23 @@ static wf_status settle_corner(const wf_text *text, wf_csv *csv, const shape *fo
     return WF_OK;
 }
 
+/* Three rows of id,x,y are square, but a matrix has the same all along its diagonal. */
+static bool is_three_stops(wf_csv *csv, const shape *found) {
+    wf_cell diagonal[3];
+    bool listed = true;
+    if (found->rows != 3 || found->columns != 3 || width_above(csv, found) > 1)
+        return false;
+    wf_csv_seek(csv, found->first);
+    int32_t from = wf_cell_is(csv->cells[0], "1|");
+    for (int32_t row = 0; row < 3; row++, wf_csv_next(csv)) {
+        wf_cell key = wf_csv_cell(csv, 0);
+        listed &=
+            is_text(key) || wf_cells_match(key, wf_cell_of(wf_format_integer(from + row).text));
+        diagonal[row] = wf_csv_cell(csv, row);
+    }
+    return listed && !wf_cells_match(diagonal[1], diagonal[2]);
+}
+
 #define MATRIX_ADVICE "a matrix needs a row and a column for each stop"
 
 static wf_status refuse_shape(const wf_text *text, wf_csv *csv, const shape *found,
@@ -224,8 +253,11 @@ static wf_status refuse_shape(const wf_text *text, wf_csv *csv, const shape *fou
     const char *row = found->rows ? found->above : wf_skip_space(text->begin);
     if (!found->rows && matrix_only)
         return wf_refuse(text, row, "found no costs; %s", advice);
-    if (!matrix_only && found->columns != 2)
-        WF_TRY(wf_ask_for_headings(text, csv->separator));
+    /* Among two columns of points, a longer row is only a slip. */
+    bool two_columns = found->rows && wf_csv_seek(csv, found->first) && csv->used == 2 &&
+                       wf_cell_is_number(csv->cells[1]);
+    if (!matrix_only && !two_columns)
+        WF_TRY(wf_advise(text, csv->separator));
     if (!found->rows || (!matrix_only && width_above(csv, found) > 1 && csv->cells[0].length))
         return wf_refuse(text, row,
                          "found no coordinate columns in '%s'; %s. Wayfare does not look up "
@@ -247,6 +279,8 @@ static wf_status read_table(const wf_text *text, wf_csv *csv, shape *found, int3
     wf_table table = whole_table(csv, found);
     if (found->rows && !matrix_only && fit_points(csv, found, &table))
         return wf_read_points(text, csv, &table, problem);
+    if (!matrix_only && is_three_stops(csv, found))
+        WF_TRY(wf_advise(text, csv->separator));
     if (found->rows && fit_matrix(csv, found, &table)) {
         WF_TRY(settle_corner(text, csv, found, sheet_stops, &table));
         if (matrix_only || table.rows != 2 || (table.label_row && table.row_labels))

@@ -27,8 +27,8 @@ wf_status wf_choose_separator(const wf_text *text, char *separator);
 wf_status wf_read_points(const wf_text *text, wf_csv *csv, const wf_table *table,
                          wf_problem *problem);
 
-/* Refuses rows such as "Mill,52.2,0.1", naming the heading line that they lack; passes others. */
-wf_status wf_ask_for_headings(const wf_text *text, char separator);
+/* Refuses a table that is a small step from one that can be read, and names the step. */
+wf_status wf_advise(const wf_text *text, char separator);
 
 typedef enum { WF_BORDER_LABELS, WF_BORDER_COSTS, WF_BORDER_UNCLEAR } wf_border;
 
