@@ -119,6 +119,28 @@ static void plans_from_other_programs_are_read(void **state) {
     wf_problem_free(problem);
 }
 
+static void bare_numbers_count_from_0_or_1(void **state) {
+    (void)state;
+    static const char *const TEXTS[] = {
+        "1\n4\n2\n3\n-1\n",
+        "0 3 1 2 0",
+        "[0, 3, 1, 2]",
+        "[0 3\n 1 2]\n",
+        "1 -> 4 -> 2 -> 3 -> 1",
+        "4\n0 3 1\n2\n",
+        "4 1234\n1 4 2 3\n",
+        "4 4\n0 3 4\n3 1 0\n1 2 4\n2 0 9\n",
+        "TOUR_SECTION\n0\n3\n1\n2\n-1\n",
+    };
+    wf_problem *problem = must_read("x,y\n0,0\n1,0\n2,0\n3,1\n");
+    for (int32_t i = 0; i < COUNT(TEXTS); i++)
+        assert_reads_as(problem, TEXTS[i], WF_MATCH_STRICT, "0312");
+    assert_reads_as(problem, "3\n1\n4\n2\n", WF_MATCH_STRICT, "2031");
+    assert_reads_as(problem, "4\n1\n3\n2\n", WF_MATCH_STRICT, "3021");
+    assert_reads_as(problem, "0 4 3 1 2", WF_MATCH_LENIENT, "0312");
+    wf_problem_free(problem);
+}
+
 static void bad_plans_are_named(void **state) {
     (void)state;
     static const struct {
@@ -220,6 +242,7 @@ int main(void) {
         cmocka_unit_test(every_stored_form_reads_back_in_order),
         cmocka_unit_test(an_old_plan_finds_its_stops_in_a_changed_file),
         cmocka_unit_test(plans_from_other_programs_are_read),
+        cmocka_unit_test(bare_numbers_count_from_0_or_1),
         cmocka_unit_test(bad_plans_are_named),
         cmocka_unit_test(the_csv_keeps_the_sheets_own_manner),
         cmocka_unit_test(an_infeasible_plan_is_not_written),

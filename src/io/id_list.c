@@ -40,9 +40,7 @@ static wf_status read_lines(wf_matcher *matcher, wf_labels *scratch) {
             wf_mention mention = {.id = text_of(scratch, cell), .at = cell.text};
             if (!mention.id)
                 return wf_out_of_memory(matcher->text->error);
-            bool closing = !more && !*wf_skip_space(at) && wf_cell_is(cell, "-1|") &&
-                           !wf_has_labels(matcher->problem);
-            if (cell.length && !closing)
+            if (cell.length)
                 WF_TRY(wf_match_stop(matcher, &mention));
         }
     }

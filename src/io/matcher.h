@@ -43,11 +43,17 @@ wf_status wf_check_version(const wf_matcher *matcher, double version);
 /* Reads a whole number that stands by itself, and moves past it. */
 wf_status wf_read_stop_number(const wf_matcher *matcher, const char **at, int64_t *number);
 
+/* Whether the numbers from `at` on, taking one in `stride`, count the stops from 0 or from 1. */
+int32_t wf_first_number(const wf_matcher *matcher, const char *at, int32_t stride);
+
 /* The readers, one for each form. */
 wf_status wf_read_tour(wf_matcher *matcher, const char *section);
 wf_status wf_read_sol(wf_matcher *matcher);
 wf_status wf_read_json_plan(wf_matcher *matcher);
 wf_status wf_read_id_list(wf_matcher *matcher);
+
+/* Sets `is_list` only where the text is whole numbers, and the stops have no other ids. */
+wf_status wf_read_number_list(wf_matcher *matcher, bool *is_list);
 
 /* Sets `found` only where the text has a heading row. */
 wf_status wf_read_csv_plan(wf_matcher *matcher, bool *found);

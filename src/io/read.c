@@ -119,7 +119,7 @@ wf_status wf_problem_read_with_matrix(const wf_input *stops, const wf_input *mat
                                       wf_problem **out, wf_error *error) {
     wf_problem *costs = NULL;
     WF_TRY(read_part(stops, (part){STOPS_ONLY, 0}, out, error));
-    wf_status status = read_part(matrix, (part){COSTS_ONLY, (*out)->count}, &costs, error);
+    wf_status status = read_part(matrix, (part){COSTS_ONLY, wf_problem_size(*out)}, &costs, error);
     if (status == WF_OK)
         status = wf_blame(matrix->path, wf_align_matrix(*out, costs, error), error);
     wf_problem_free(costs);

@@ -15,6 +15,10 @@ static const char *find_line(const wf_text *text, const char *words) {
 
 static wf_status read_form(wf_matcher *matcher) {
     const wf_text *text = matcher->text;
+    bool is_list = false;
+    WF_TRY(wf_read_number_list(matcher, &is_list));
+    if (is_list)
+        return WF_OK;
     char opening = *wf_skip_space(text->begin);
     if (opening == '{' || opening == '[')
         return wf_read_json_plan(matcher);

@@ -46,6 +46,7 @@ wf_status wf_read_tour(wf_matcher *matcher, const char *section) {
     if (comment && wf_parse_number(comment + strlen(VERSION_COMMENT), '.', &version))
         WF_TRY(wf_check_version(matcher, version));
     const char *at = section + strspn(section, " \t:");
+    int32_t first = wf_first_number(matcher, at, 1);
     while (*(at = wf_skip_space(at)) && !wf_skip_words(at, "EOF")) {
         int64_t number = 0;
         WF_TRY(wf_read_stop_number(matcher, &at, &number));
@@ -54,7 +55,7 @@ wf_status wf_read_tour(wf_matcher *matcher, const char *section) {
         wf_digits id = wf_format_integer(number);
         WF_TRY(problem->numbered && problem->ids.count
                    ? wf_match_stop(matcher, &(wf_mention){.id = id.text, .at = at})
-                   : wf_match_number(matcher, number, 1, at));
+                   : wf_match_number(matcher, number, first, at));
     }
     return WF_OK;
 }
