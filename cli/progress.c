@@ -33,15 +33,24 @@ progress_line begin_progress(const wf_problem *problem) {
                            .next_drawing = 0.15};
 }
 
+static bool is_in_background(void) {
+    pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    return foreground > 0 && foreground != getpgrp();
+}
+
+/* Wrapping is off while the line is drawn, and the cursor is left at its start, so that neither a
+ * narrow window nor the echo of Ctrl-C can push it to a second row. */
+#define PROGRESS_LINE(text) "\r\033[K\033[?7l%.1f s  " text "\033[?7h\r"
+
 int show_progress(const wf_progress *progress, void *user) {
     progress_line *line = user;
-    if (line->on_terminal && progress->seconds >= line->next_drawing) {
+    if (line->on_terminal && progress->seconds >= line->next_drawing && !is_in_background()) {
         line->next_drawing = progress->seconds + 0.1;
         line->drawn = true;
         if (isinf(progress->cost))
-            (void)fprintf(stderr, "\r%.1f s  looking for a first plan\033[K", progress->seconds);
+            (void)fprintf(stderr, PROGRESS_LINE("looking for a first plan"), progress->seconds);
         else
-            (void)fprintf(stderr, "\r%.1f s  best %s%s%s  (Ctrl-C keeps it)\033[K",
+            (void)fprintf(stderr, PROGRESS_LINE("best %s%s%s  (Ctrl-C keeps it)"),
                           progress->seconds, wf_format_number(progress->cost, 8).text,
                           line->unit ? " " : "", line->unit ? line->unit : "");
     }

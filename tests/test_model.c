@@ -149,6 +149,8 @@ static void stops_are_found_by_id_and_then_by_name(void **state) {
     }
     assert_int_equal(wf_problem_find(problem, "Shop", &stop, &error), WF_ERR_INPUT);
     assert_says(&error, "stops 1 and 2");
+    assert_int_equal(wf_problem_find(problem, "sho", &stop, &error), WF_ERR_INPUT);
+    assert_says(&error, "there is 'Shop'");
     assert_int_equal(wf_problem_find(problem, "", &stop, NULL), WF_ERR_INPUT);
     wf_problem_free(problem);
 }

@@ -102,12 +102,15 @@ wf_status wf_path_writable(const char *path, wf_error *error) {
     struct stat facts;
     wf_file file;
     int failure = inspect(path, &facts);
+    bool allowed = !failure;
     /* Opening a pipe to try it would end its reader. */
     if (!failure && !is_special(&facts) && !(failure = wf_file_begin(&file, path)))
         wf_file_end(&file, ECANCELED);
     if (!failure)
         return WF_OK;
     wf_describe(error, "cannot write it: %s",
-                failure == ENOENT ? "its folder does not exist" : strerror(failure));
+                failure == ENOENT              ? "its folder does not exist"
+                : allowed && failure == EACCES ? "its folder is read-only; give -o another"
+                                               : strerror(failure));
     return wf_blame(path, WF_ERR_INPUT, error);
 }

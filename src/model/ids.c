@@ -48,6 +48,16 @@ static int32_t search(const wf_problem *problem, const char *wanted, bool by_nam
     return count;
 }
 
+static wf_status refuse_unknown(const wf_problem *problem, const char *id, wf_error *error) {
+    int32_t like = 0;
+    while (like < problem->names.count && !strcasestr(wf_label(&problem->names, like), id))
+        like++;
+    bool similar = *id && like < problem->names.count;
+    return wf_fail(error, WF_ERR_INPUT, "no stop has the id or name '%s'; %s %s",
+                   wf_label_excerpt(id).text, similar ? "there is" : "the first is",
+                   wf_name_stop(problem, similar ? like : 0).text);
+}
+
 wf_status wf_problem_find(const wf_problem *problem, const char *id, int32_t *stop,
                           wf_error *error) {
     int32_t found[2];
@@ -55,14 +65,12 @@ wf_status wf_problem_find(const wf_problem *problem, const char *id, int32_t *st
     if (count == 0)
         count = search(problem, id, true, found);
     *stop = count == 1 ? found[0] : WF_NO_STOP;
-    wf_excerpt shown = wf_label_excerpt(id);
     if (count == 0)
-        return wf_fail(error, WF_ERR_INPUT, "no stop has the id or name '%s'; the first is %s",
-                       shown.text, wf_name_stop(problem, 0).text);
+        return refuse_unknown(problem, id, error);
     if (count > 1)
         return wf_fail(error, WF_ERR_INPUT,
                        "stops %d and %d are both named '%s'; rename one, or tell them apart with "
                        "an id column",
-                       found[0] + 1, found[1] + 1, shown.text);
+                       found[0] + 1, found[1] + 1, wf_label_excerpt(id).text);
     return WF_OK;
 }
