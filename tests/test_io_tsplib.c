@@ -15,7 +15,7 @@ static void each_weight_type_has_its_formula(void **state) {
         {NODES(2, "EUC_2D") "1 0 0\n2 1.5 2", 3}, /* 2.5 rounds up */
         {NODES(2, "EUC_2D") "1 0 0\n2 1 1", 1},
         {NODES(2, "CEIL_2D") "1 0 0\n2 1 1", 2},
-        {NODES(2, "CEIL_2D") "1 0 0\n2 3 4", 5},
+        {NODES(2, "CEIL_2D") "1 0 0\n2 3 4\n-1\nEOF", 5},
         {NODES(2, "MAN_2D") "1 0 0\n2 -3.3 4.3", 8},
         {NODES(2, "MAX_2D") "1 0 0\n2 -3.3 4.3", 4},
         {NODES(2, "EUC_3D") "1 0 0 0\n2 2 3 6", 7},

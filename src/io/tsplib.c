@@ -222,6 +222,8 @@ static wf_status read_nodes(reader *in, int32_t dimensions) {
             return wf_out_of_memory(in->text->error);
         WF_TRY(read_node(in, stop));
     }
+    const char *closed = wf_skip_words(wf_skip_space(in->at), "-1"); /* as other sections end */
+    in->at = closed ? closed : in->at;
     if (starts_number(*(in->at = wf_skip_space(in->at))))
         return wf_refuse(in->text, in->at, "%s has more than the %d nodes that DIMENSION promises",
                          in->keyword, problem->count);
