@@ -7,6 +7,7 @@
 #define REPORT_INTERVAL 0.02
 /* Leaves a run without limits time to read and write a large file within its minute. */
 #define OPEN_ENDED_SECONDS 54.0
+#define OPEN_ENDED_ITERATIONS 200000.0
 
 void wf_budget_begin(wf_budget *budget, const wf_options *options) {
     double now = wf_now();
@@ -71,9 +72,12 @@ void wf_budget_spend(wf_budget *budget, int64_t iterations) {
         wf_budget_stop(budget, WF_STOP_ITERATIONS);
 }
 
-double wf_budget_used(const wf_budget *budget) {
-    const wf_options *options = budget->options;
-    if (options->iterations > 0)
-        return (double)budget->iterations / (double)options->iterations;
-    return options->time > 0 ? (wf_now() - budget->began) / options->time : 0;
+double wf_budget_outlook(const wf_budget *budget) {
+    double done = (double)budget->iterations;
+    if (budget->iteration_limit < INT64_MAX)
+        return (double)budget->iteration_limit - done;
+    if (wf_budget_open_ended(budget))
+        return OPEN_ENDED_ITERATIONS - done;
+    double now = wf_now();
+    return done * (budget->deadline - now) / (now - budget->began);
 }

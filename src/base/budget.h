@@ -37,8 +37,8 @@ void wf_budget_stop(wf_budget *budget, wf_stop reason);
 int64_t wf_budget_allow(const wf_budget *budget, int64_t wanted);
 void wf_budget_spend(wf_budget *budget, int64_t iterations);
 
-/* From 0 to 1. It goes by iterations where those are limited, so that such runs repeat, and stays
- * 0 in an open-ended run. */
-double wf_budget_used(const wf_budget *budget);
+/* The iterations that are left. Where only time is limited, they are estimated from the pace so
+ * far; an open-ended run has a number of them that takes well under its minute. */
+double wf_budget_outlook(const wf_budget *budget);
 
 #endif

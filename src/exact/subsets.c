@@ -87,7 +87,7 @@ bool wf_solve_by_subsets(wf_job *job) {
                 set & chain ? arrival(&self, set ^ chain, last) : WF_NO_EDGE;
         }
     trace_back(&self, sets - 1, &paths);
-    wf_string_paths(&paths, &job->best);
+    wf_close_paths(&paths, &job->best);
     job->bound = job->best.length;
     wf_arena_release(job->arena, mark);
     return true;

@@ -191,7 +191,7 @@ static int32_t search(query *self, int quadrant, int32_t wanted) {
     return wanted;
 }
 
-int32_t wf_kd_nearest(const wf_kd_tree *tree, int32_t rank, int32_t wanted, bool all_round,
+int32_t wf_kd_nearest(const wf_kd_tree *tree, int32_t rank, int32_t wanted, int32_t per_quadrant,
                       int32_t *found) {
     query self = {.tree = tree, .rank = rank, .from = tree->points[rank]};
     int32_t count = search(&self, ANY_QUADRANT, wanted);
@@ -201,8 +201,10 @@ int32_t wf_kd_nearest(const wf_kd_tree *tree, int32_t rank, int32_t wanted, bool
         found[i] = wf_kd_node(tree, self.ranks[i]);
         filled |= quadrants_reached(&self, point, point);
     }
-    for (int quadrant = 0; all_round && quadrant < WF_QUADRANTS; quadrant++)
-        if (!(filled >> quadrant & 1) && search(&self, quadrant, 1))
-            found[count++] = wf_kd_node(tree, self.ranks[0]);
+    for (int quadrant = 0; per_quadrant > 0 && quadrant < WF_QUADRANTS; quadrant++) {
+        int32_t more = filled >> quadrant & 1 ? 0 : search(&self, quadrant, per_quadrant);
+        for (int32_t i = 0; i < more; i++)
+            found[count++] = wf_kd_node(tree, self.ranks[i]);
+    }
     return count;
 }

@@ -17,9 +17,9 @@ int32_t wf_kd_size(const wf_kd_tree *tree);
 /* Points have ranks from 0 to the tree's size; queries are fastest in that order. */
 int32_t wf_kd_node(const wf_kd_tree *tree, int32_t rank);
 
-/* Writes up to `wanted` nearest nodes, nearest first, and then, with `all_round`, the nearest
+/* Writes up to `wanted` nearest nodes, nearest first, and then up to `per_quadrant`
  * in each quadrant that those leave empty. Returns how many it wrote. */
-int32_t wf_kd_nearest(const wf_kd_tree *tree, int32_t rank, int32_t wanted, bool all_round,
+int32_t wf_kd_nearest(const wf_kd_tree *tree, int32_t rank, int32_t wanted, int32_t per_quadrant,
                       int32_t *found);
 
 #endif

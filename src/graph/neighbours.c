@@ -20,7 +20,7 @@ static void find_for_points(void *context, int32_t task, int32_t worker) {
         return;
     int32_t end = WF_MIN((task + 1) * POINTS_PER_TASK, wf_kd_size(self->tree));
     for (int32_t rank = task * POINTS_PER_TASK; rank < end; rank++)
-        wf_kd_nearest(self->tree, rank, self->shape.nearest, self->shape.all_round,
+        wf_kd_nearest(self->tree, rank, self->shape.nearest, self->shape.per_quadrant,
                       wf_neighbours_of(self->out, wf_kd_node(self->tree, rank)));
 }
 
@@ -48,8 +48,8 @@ static int32_t take_cheapest(const wf_cost *costs, int32_t count, int32_t node, 
 /* A matrix has no directions. In their place: the nearest nodes that are nearer to this node
  * than to any of its neighbours so far. */
 static void add_unshadowed(const wf_graph *graph, int32_t node, wf_cost *costs, int32_t *row,
-                           int32_t size) {
-    for (int32_t applied = 0, end = size + WF_QUADRANTS; size < end; size++) {
+                           int32_t size, int32_t width) {
+    for (int32_t applied = 0; size < width; size++) {
         for (; applied < size; applied++) {
             costs[row[applied]] = WF_NO_EDGE;
             for (int32_t other = 0; other < graph->count; other++)
@@ -80,14 +80,14 @@ static void find_for_rows(void *context, int32_t task, int32_t worker) {
             costs[left_out] = WF_NO_EDGE;
         int32_t *row = wf_neighbours_of(self->out, node);
         int32_t size = take_cheapest(costs, graph->count, node, self->shape.nearest, row);
-        if (self->shape.all_round && !directed)
-            add_unshadowed(graph, node, costs, row, size);
+        if (!directed)
+            add_unshadowed(graph, node, costs, row, size, self->out->width);
     }
 }
 
 bool wf_find_neighbours(const wf_graph *graph, wf_neighbourhood shape, wf_budget *budget,
                         wf_team *team, wf_arena *arena, wf_neighbours *out) {
-    out->width = shape.nearest + (shape.all_round ? WF_QUADRANTS : 0);
+    out->width = shape.nearest + WF_QUADRANTS * shape.per_quadrant;
     out->nodes = WF_NEW(arena, int32_t, (size_t)graph->count * (size_t)out->width);
     if (!out->nodes)
         return false;

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     int32_t nearest;
-    bool all_round;           /* adds up to four in other directions, which tie clusters together */
+    int32_t per_quadrant; /* more in each direction that has none, which tie clusters together */
     const wf_cost *penalties; /* of each node, added to a matrix's costs; may be NULL */
 } wf_neighbourhood;
 

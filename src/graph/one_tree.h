@@ -1,20 +1,17 @@
-/* Minimum 1-trees of a sparse graph, and the node penalties that make them resemble tours
- * (Held and Karp 1971). Penalties change every tour's length alike, so the shortest stays the
- * shortest, while its edges stand out from the rest. */
+/* Minimum 1-trees of a sparse graph: a spanning tree of all nodes but one, and that node's two
+ * lightest edges (Held and Karp 1971). Every tour is one. Fixed edges are always taken. */
 #ifndef WF_GRAPH_ONE_TREE_H
 #define WF_GRAPH_ONE_TREE_H
 
-#include "base/budget.h"
 #include "graph/graph.h"
 
-/* Improves `penalties` by `steps` of subgradient ascent. `edges`, with the graph's fixed ones,
- * must contain a tour. */
-bool wf_ascend(const wf_graph *graph, const wf_edges *edges, int32_t steps, wf_budget *budget,
-               wf_arena *scratch, wf_cost *penalties);
+typedef struct wf_one_tree wf_one_tree;
 
-/* For each edge, how much longer the minimum spanning tree gets where it must contain that
- * edge: Helsgaun's (2000) alpha-nearness. */
-bool wf_alpha_nearness(const wf_graph *graph, const wf_edges *edges, const wf_cost *penalties,
-                       wf_arena *scratch, float *alphas);
+/* `edges`, with the graph's fixed ones, must contain a tour. NULL without memory. */
+wf_one_tree *wf_one_tree_create(const wf_graph *graph, const wf_edges *edges, wf_arena *arena);
+
+/* Weighs each edge with the penalties of its ends. Writes each node's degree less 2, and returns
+ * a bound on the sparse graph's tours, exact to about eight digits. */
+double wf_minimum_one_tree(wf_one_tree *tree, const double *penalties, int32_t *excess);
 
 #endif

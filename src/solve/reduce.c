@@ -233,8 +233,9 @@ bool wf_scale_may_be_coarse(const wf_reduction *reduction, double units) {
 wf_cost wf_length_of_cost(const wf_reduction *reduction, double cost) {
     const wf_graph *graph = &reduction->graph;
     double length = (cost - reduction->offset) * reduction->scale;
-    length += reduction->exact ? 0.5 : 2 * sqrt(graph->count);
-    return length < 0 ? -1 : (wf_cost)WF_MIN(length, (double)graph->forbidden * (1 - SLACK) - 1);
+    length += reduction->exact ? fabs(cost) * reduction->scale * 1e-14 : 2 * sqrt(graph->count);
+    return !(length >= 0) ? -1
+                          : (wf_cost)WF_MIN(length, (double)graph->forbidden * (1 - SLACK) - 1);
 }
 
 bool wf_proof_carries_over(const wf_reduction *reduction) {

@@ -9,6 +9,8 @@
 
 /* Costs are fine enough where a tour's length has this many units for each edge. */
 #define FINE_UNITS 0x1p20
+/* The same legs, added in another order, differ in their last digits. */
+#define TARGET_TOLERANCE 1e-10
 
 typedef struct {
     const wf_options *options;
@@ -96,6 +98,12 @@ static bool refine_scale(solver *self) {
         if (!(most - graph->least < (graph->most - graph->least) / 4))
             break;
         wf_scale_costs(reduction, most);
+        /* Should the budget end now, this may be the only tour within the new scale. */
+        int32_t *nodes = WF_NEW(&self->arena, int32_t, graph->count);
+        if (!nodes)
+            return false;
+        memcpy(nodes, trial.best.order, (size_t)graph->count * sizeof *nodes);
+        self->initial = (wf_initial){nodes, graph->count};
     }
     return true;
 }
@@ -128,6 +136,15 @@ static wf_status search(solver *self, wf_error *error) {
                                                              : "allow more time or more legs");
 }
 
+/* The engine goes by its integer lengths; the answer goes by the checked cost. */
+static wf_stop reason_to_stop(const solver *self, double cost) {
+    double target = self->options->target;
+    wf_stop stop = (wf_stop)self->budget.stop;
+    if (isfinite(target) ? cost <= target + TARGET_TOLERANCE * fabs(target) : target > 0)
+        return WF_STOP_TARGET;
+    return stop == WF_STOP_OPTIMAL || stop == WF_STOP_TARGET ? WF_STOP_FINISHED : stop;
+}
+
 static wf_status make_plan(solver *self, wf_plan **out, wf_error *error) {
     const wf_problem *problem = self->reduction.problem;
     const wf_job *job = &self->job;
@@ -148,16 +165,11 @@ static wf_status make_plan(solver *self, wf_plan **out, wf_error *error) {
                              fault.message);
     }
     bool proven = job->best.length <= job->bound && wf_proof_carries_over(&self->reduction);
-    wf_stop stop = (wf_stop)self->budget.stop;
-    if (proven)
-        stop = WF_STOP_OPTIMAL;
-    else if (stop == WF_STOP_OPTIMAL || (stop == WF_STOP_FINISHED && job->best.length <= job->goal))
-        stop = job->best.length <= job->goal ? WF_STOP_TARGET : WF_STOP_FINISHED;
     plan->summary = (wf_summary){.cost = cost,
                                  .bound = proven ? cost : NAN,
                                  .seconds = wf_now() - self->budget.began,
                                  .iterations = self->budget.iterations,
-                                 .stop = stop};
+                                 .stop = proven ? WF_STOP_OPTIMAL : reason_to_stop(self, cost)};
     *out = plan;
     return WF_OK;
 }

@@ -1,47 +1,68 @@
 #include "tour/candidates.h"
 
-#include "graph/one_tree.h"
+#include "graph/alpha.h"
+#include "graph/ascent.h"
 
-bool wf_candidates_create(wf_candidates *candidates, const wf_graph *graph, wf_cost *penalties,
-                          wf_budget *budget, wf_team *team, wf_arena *arena) {
-    *candidates = (wf_candidates){
-        .graph = graph,
-        .penalties = penalties ? penalties : WF_ZEROED(arena, wf_cost, graph->count),
-        .rows = WF_NEW(arena, wf_candidate, (size_t)graph->count * WF_MAX_CANDIDATES)};
-    wf_neighbourhood shape = {
-        .nearest = graph->points ? 7 : 10, .all_round = true, .penalties = penalties};
-    return !arena->failed &&
-           wf_find_neighbours(graph, shape, budget, team, arena, &candidates->neighbours) &&
-           wf_neighbour_edges(graph, &candidates->neighbours, 2 * graph->count + 1, arena,
-                              &candidates->edges);
+static bool is_undirected_hub(const wf_graph *graph, int32_t node) {
+    return node == graph->hub && graph->space != WF_SPACE_DIRECTED;
 }
 
 static void add_edge(wf_candidates *candidates, int32_t a, int32_t b) {
-    const wf_graph *graph = candidates->graph;
-    if (a != b && !wf_is_fixed(graph, a, b) && !wf_is_neighbour(&candidates->neighbours, a, b) &&
-        !wf_is_neighbour(&candidates->neighbours, b, a))
+    if (!wf_is_fixed(candidates->graph, a, b))
         candidates->edges.items[candidates->edges.count++] =
-            (wf_edge){a, b, wf_edge_cost(graph, a, b)};
+            (wf_edge){a, b, wf_edge_cost(candidates->graph, a, b)};
 }
 
-void wf_candidates_add_tour(wf_candidates *candidates, const wf_tour *tour) {
+bool wf_candidates_create(wf_candidates *candidates, const wf_graph *graph, wf_neighbourhood shape,
+                          wf_budget *budget, wf_team *team, wf_arena *arena) {
+    *candidates =
+        (wf_candidates){.graph = graph,
+                        .penalties = WF_ZEROED(arena, wf_cost, graph->count),
+                        .rows = WF_NEW(arena, wf_candidate, (size_t)graph->count * WF_ROW_SIZE)};
+    /* There is room for the hub's edges, and for two whole tours. */
+    if (arena->failed ||
+        !wf_find_neighbours(graph, shape, budget, team, arena, &candidates->neighbours) ||
+        !wf_neighbour_edges(graph, &candidates->neighbours, 3 * graph->count, arena,
+                            &candidates->edges))
+        return false;
+    if (shape.penalties)
+        memcpy(candidates->penalties, shape.penalties, (size_t)graph->count * sizeof(wf_cost));
+    for (int32_t node = 0; graph->hub != WF_NO_NODE && node < graph->count; node++)
+        if (node != graph->hub && graph->space != WF_SPACE_DIRECTED)
+            add_edge(candidates, node, graph->hub);
+    candidates->first_from_tours = candidates->edges.count;
+    return true;
+}
+
+bool wf_candidates_add_tour(wf_candidates *candidates, const wf_tour *tour, wf_arena *scratch) {
     const wf_graph *graph = candidates->graph;
-    int32_t hub = graph->space == WF_SPACE_DIRECTED ? WF_NO_NODE : graph->hub;
-    for (int32_t node = 0; node < graph->count; node++) {
-        int32_t next = wf_next_node(tour, node);
-        if (node != hub && next != hub)
-            add_edge(candidates, node, next);
-        if (hub != WF_NO_NODE)
-            add_edge(candidates, node, hub);
+    const wf_edges *edges = &candidates->edges;
+    const wf_block *mark = scratch->newest;
+    bool *known = WF_ZEROED(scratch, bool, graph->count); /* the edge to the next node */
+    if (!known)
+        return false;
+    for (int32_t i = candidates->first_from_tours; i < edges->count; i++) {
+        wf_edge edge = edges->items[i];
+        known[edge.from] |= wf_next_node(tour, edge.from) == edge.to;
+        known[edge.to] |= wf_next_node(tour, edge.to) == edge.from;
     }
+    int32_t end = candidates->first_from_tours + 2 * graph->count;
+    for (int32_t node = 0; node < graph->count && edges->count < end; node++) {
+        int32_t next = wf_next_node(tour, node);
+        if (!known[node] && !is_undirected_hub(graph, node) && !is_undirected_hub(graph, next) &&
+            !wf_is_neighbour(&candidates->neighbours, node, next) &&
+            !wf_is_neighbour(&candidates->neighbours, next, node))
+            add_edge(candidates, node, next);
+    }
+    wf_arena_release(scratch, mark);
+    return true;
 }
 
-/* Rows fill in order of alpha, and then of cost, and stay sorted by cost. */
-static void offer(wf_candidates *candidates, uint8_t *sizes, int32_t node, wf_candidate candidate) {
-    if (sizes[node] == candidates->width)
+/* Rows fill in order of alpha, and stay sorted by cost. */
+static void offer(wf_candidate *row, uint8_t *size, int32_t width, wf_candidate candidate) {
+    if (*size == width)
         return;
-    wf_candidate *row = candidates->rows + (size_t)node * (size_t)candidates->width;
-    int32_t slot = sizes[node]++;
+    int32_t slot = (*size)++;
     for (; slot > 0 && row[slot - 1].cost > candidate.cost; slot--)
         row[slot] = row[slot - 1];
     row[slot] = candidate;
@@ -52,30 +73,26 @@ bool wf_choose_candidates(wf_candidates *candidates, int32_t steps, int32_t widt
     const wf_graph *graph = candidates->graph;
     const wf_edges *edges = &candidates->edges;
     wf_cost *penalties = candidates->penalties;
-    if (steps > 0 && !wf_ascend(graph, edges, steps, budget, scratch, penalties))
+    if (!wf_ascend(graph, edges, steps, budget, scratch, penalties))
         return false;
+    if (wf_budget_over(budget))
+        return true;
 
     const wf_block *mark = scratch->newest;
-    float *alphas = WF_NEW(scratch, float, edges->count);
     wf_keyed *order = WF_NEW(scratch, wf_keyed, edges->count);
-    wf_keyed *spare = WF_NEW(scratch, wf_keyed, edges->count);
     uint8_t *sizes = WF_ZEROED(scratch, uint8_t, graph->count);
-    if (scratch->failed || !wf_alpha_nearness(graph, edges, penalties, scratch, alphas))
+    if (scratch->failed || !wf_order_by_alpha(graph, edges, penalties, scratch, order))
         return false;
-    for (int32_t i = 0; i < edges->count; i++)
-        order[i] = wf_float_key(alphas[i], i);
-    wf_sort(order, spare, edges->count);
-
-    candidates->width = width;
     for (int32_t node = 0; node < graph->count; node++)
-        for (int32_t slot = 0; slot < width; slot++)
-            candidates->rows[(size_t)node * (size_t)width + (size_t)slot] =
-                (wf_candidate){WF_NO_EDGE, node};
+        for (int32_t slot = 0; slot <= width; slot++)
+            wf_candidates_of(candidates, node)[slot] = (wf_candidate){WF_NO_EDGE, node};
     for (int32_t i = 0; i < edges->count; i++) {
         wf_edge edge = edges->items[wf_index_of(order[i])];
         wf_cost cost = edge.cost + penalties[edge.from] + penalties[edge.to];
-        offer(candidates, sizes, edge.from, (wf_candidate){cost, edge.to});
-        offer(candidates, sizes, edge.to, (wf_candidate){cost, edge.from});
+        offer(wf_candidates_of(candidates, edge.from), &sizes[edge.from], width,
+              (wf_candidate){cost, edge.to});
+        offer(wf_candidates_of(candidates, edge.to), &sizes[edge.to], width,
+              (wf_candidate){cost, edge.from});
     }
     wf_arena_release(scratch, mark);
     return true;

@@ -156,7 +156,7 @@ static void take_offers(wf_crossover *self, const transfer *way, int32_t bundle,
             offers[count] = (wf_offer){0};
             add_cycle(self, way, cycle, &offers[count++]);
         }
-    for (int32_t wanted = !census ? count : 1 + self->cycles.count / 20; count > 0 && wanted > 0;) {
+    for (int32_t wanted = !census ? count : 1 + self->cycles.count / 60; count > 0 && wanted > 0;) {
         wf_offer *best = offers;
         float rival = 0;
         for (int32_t i = 1; i < count; i++) {

@@ -1,110 +1,93 @@
 #include "tour/engine.h"
 
 #include "tour/cycle_cover.h"
-#include "tour/evolve.h"
-#include "tour/local_search.h"
+#include "tour/intensify.h"
+#include "tour/polish.h"
 #include "tour/regions.h"
 #include "tour/wander.h"
 
-typedef struct {
-    int32_t ascent_steps, width;
-    wf_reach reach;
-} polish;
+enum {
+    FEWEST_FOR_REGIONS = 20000, /* nodes; from here the first descents go region by region */
+    MOST_FOR_WHOLE = 150000,    /* above this all work does, which takes a quarter of the memory */
+    REGION_SIZE = 5000,
+    GREEDY_NEIGHBOURS = 5,
+    /* Greedy's last edges span many regions, and no region could remove them. So it stops at one
+     * path for this many nodes, and the space-filling curve joins the rest. */
+    NODES_PER_LAST_PATH = 30
+};
 
-static bool descend(wf_job *job, wf_candidates *candidates, polish effort) {
-    if (wf_job_over(job, 0))
-        return true;
-    const wf_block *mark = job->arena->newest;
-    wf_local_search search;
-    if (!wf_choose_candidates(candidates, effort.ascent_steps, effort.width, job->budget,
-                              job->arena) ||
-        !wf_local_search_create(&search, candidates, job->budget, job->arena))
-        return false;
-    wf_search_tour(&search, &job->best, effort.reach);
-    wf_descend(&search, wf_job_goal(job), &job->random);
-    wf_arena_release(job->arena, mark);
-    return true;
-}
-#define QUICK                                                                                      \
-    (polish) {                                                                                     \
-        10, 8, {                                                                                   \
-            12, 5                                                                                  \
-        }                                                                                          \
-    }
-#define THOROUGH                                                                                   \
-    (polish) {                                                                                     \
-        50, 8, {                                                                                   \
-            50, 10                                                                                 \
-        }                                                                                          \
-    }
+/* Passes with kicks begin with this many for each node, and grow. */
+#define FIRST_KICKS_PER_NODE 0.02
+#define MOST_KICKS_PER_NODE 2.0
 
-static bool improve_region(wf_job *job, const void *context) {
-    const int *level = context;
-    wf_candidates candidates;
-    if (!wf_candidates_create(&candidates, job->graph, NULL, job->budget, NULL, job->arena))
-        return false;
-    wf_candidates_add_tour(&candidates, &job->best);
-    if (!descend(job, &candidates, *level ? THOROUGH : QUICK))
-        return false;
-    wf_cost found;
-    if (*level >= 100)
-        return wf_evolve(job, &candidates, 10, &found);
-    return wf_budget_allow(job->budget, 1) < 1 || wf_wander(job, &candidates, INT64_MAX, INT64_MAX);
-}
-
-static bool build(wf_job *job, wf_initial initial, wf_neighbours *neighbours) {
-    wf_neighbourhood shape = {.nearest = 5};
+static bool build(wf_job *job, wf_initial initial, int32_t enough, wf_neighbours *neighbours) {
+    wf_neighbourhood shape = {.nearest = GREEDY_NEIGHBOURS};
     return wf_find_neighbours(job->graph, shape, job->budget, job->team, job->arena, neighbours) &&
-           wf_start_tour(job, initial, neighbours, NULL);
+           wf_start_tour(job, initial, neighbours, NULL, enough);
 }
 
 bool wf_build_tour(wf_job *job, wf_initial initial) {
     wf_neighbours neighbours;
-    return build(job, initial, &neighbours);
+    return build(job, initial, 1, &neighbours);
+}
+
+/* Spends the region's iterations: first on a descent, and what is left on kicks. */
+static bool improve_region(wf_job *job, const void *effort) {
+    wf_candidates candidates;
+    return wf_survey(job, WF_EFFORT_THOROUGH, NULL, &candidates) &&
+           wf_polish(job, *(const wf_effort *)effort, &candidates) &&
+           wf_wander(job, &candidates, INT64_MAX);
+}
+
+static bool pass(wf_job *job, const wf_neighbours *neighbours, wf_effort effort,
+                 double kicks_per_node) {
+    wf_pass plan = {.region_size = REGION_SIZE,
+                    .iterations_per_node = 1.0 / WF_NODES_PER_POLISHING_ITERATION + kicks_per_node,
+                    .improve = improve_region,
+                    .context = &effort};
+    bool done = wf_job_over(job, 0) || wf_pass_over_regions(job, neighbours, &plan);
+    return done;
+}
+
+static bool search_by_regions(wf_job *job, wf_initial initial) {
+    const wf_graph *graph = job->graph;
+    wf_neighbours neighbours;
+    int32_t enough = graph->points && initial.count == 0 ? graph->count / NODES_PER_LAST_PATH : 1;
+    if (!build(job, initial, enough, &neighbours) || !pass(job, &neighbours, WF_EFFORT_QUICK, 0) ||
+        !pass(job, &neighbours, WF_EFFORT_THOROUGH, 0))
+        return false;
+    if (graph->count <= MOST_FOR_WHOLE) {
+        wf_candidates candidates;
+        return wf_job_over(job, 0) ||
+               (wf_survey(job, WF_EFFORT_THOROUGH, NULL, &candidates) &&
+                wf_sharpen(job, WF_EFFORT_THOROUGH, &candidates) && wf_intensify(job, &candidates));
+    }
+    bool open_ended = wf_budget_open_ended(job->budget);
+    double kicks = FIRST_KICKS_PER_NODE;
+    while (!wf_job_over(job, 0) &&
+           !(open_ended && wf_budget_outlook(job->budget) < kicks * graph->count)) {
+        if (!pass(job, &neighbours, WF_EFFORT_THOROUGH, kicks))
+            return false;
+        kicks = WF_MIN(1.5 * kicks, MOST_KICKS_PER_NODE);
+    }
+    return true;
+}
+
+static bool search_whole(wf_job *job, wf_initial initial) {
+    const wf_graph *graph = job->graph;
+    wf_cycle_cover cover = {0};
+    wf_candidates candidates;
+    if ((graph->space == WF_SPACE_DIRECTED && !wf_find_cycle_cover(job, &cover)) ||
+        !wf_survey(job, WF_EFFORT_THOROUGH, cover.penalties, &candidates) ||
+        !wf_start_tour(job, initial, &candidates.neighbours, &candidates.edges, 1) ||
+        (cover.successors && !wf_patch_cycle_cover(job, &cover, &candidates.neighbours)))
+        return false;
+    return wf_polish(job, WF_EFFORT_QUICK, &candidates) &&
+           wf_polish(job, WF_EFFORT_THOROUGH, &candidates) && wf_intensify(job, &candidates);
 }
 
 bool wf_search_tours(wf_job *job, wf_initial initial) {
     const wf_graph *graph = job->graph;
-    wf_arena *arena = job->arena;
-    int32_t n = graph->count;
-    wf_candidates candidates;
-    bool directed = graph->space == WF_SPACE_DIRECTED;
-    if (n >= 20000 && !directed) {
-        wf_neighbours neighbours;
-        build(job, initial, &neighbours);
-        double kicks = 0.05;
-        for (int level = 0; level < 1000 && !wf_job_over(job, 0); level++) {
-            wf_pass pass = {level ? 3000 : 3000,
-                            level >= 100 ? 1000
-                            : level >= 1 ? kicks
-                                         : 0,
-                            improve_region, &level};
-            if (level >= 1)
-                kicks *= 1.5;
-            wf_pass_over_regions(job, &neighbours, &pass);
-        }
-        if (wf_job_over(job, 0))
-            return true;
-        wf_candidates_create(&candidates, graph, NULL, job->budget, job->team, arena);
-        wf_candidates_add_tour(&candidates, &job->best);
-    } else {
-        wf_cycle_cover cover = {0};
-        if (directed)
-            wf_find_cycle_cover(job, &cover);
-        wf_candidates_create(&candidates, graph, cover.penalties, job->budget, job->team, arena);
-        wf_start_tour(job, initial, &candidates.neighbours, &candidates.edges);
-        if (cover.successors)
-            wf_patch_cycle_cover(job, &cover, &candidates.neighbours);
-        wf_candidates_add_tour(&candidates, &job->best);
-        descend(job, &candidates, QUICK);
-    }
-    descend(job, &candidates, THOROUGH);
-    wf_cost found;
-    double size = 16;
-    for (int round = 0; round < (wf_budget_open_ended(job->budget) ? 3 : 100) && !wf_job_over(job, 0); round++, size *= 1.5) {
-        wf_wander(job, &candidates, INT64_MAX, n * (round ? 0.3 : 0.5) + 50);
-        if (!wf_job_over(job, 0))
-            wf_evolve(job, &candidates, (int)size & ~1, &found);
-    }
-    return true;
+    bool large = graph->count >= FEWEST_FOR_REGIONS && graph->space != WF_SPACE_DIRECTED;
+    return large ? search_by_regions(job, initial) : search_whole(job, initial);
 }

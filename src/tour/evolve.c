@@ -3,6 +3,9 @@
 #include "tour/greedy.h"
 #include "tour/workspace.h"
 
+/* An iteration is about the work of one kick. */
+enum { NODES_PER_FOUNDING_ITERATION = 40, NODES_PER_CROSSING_ITERATION = 4000 };
+
 typedef struct {
     wf_job *job;
     const wf_candidates *candidates;
@@ -26,10 +29,11 @@ static void found_member(void *context, int32_t index, int32_t worker) {
     wf_tour tour = self->tours[index];
     wf_paths paths;
     if (wf_paths_create(&paths, self->job->graph, &scratch) &&
-        wf_join_cheapest(&paths, &self->candidates->edges, self->candidates->penalties, 1, &random,
+        wf_join_cheapest(&paths, &self->candidates->edges, self->candidates->penalties, &random,
                          &scratch) &&
-        wf_finish_tour(&paths, budget, NULL, &scratch, &tour)) {
-        wf_search_tour(search, &tour, (wf_reach){8, 3});
+        wf_join_nearest(&paths, 1, budget, NULL, &scratch)) {
+        wf_close_paths(&paths, &tour);
+        wf_search_tour(search, &tour, (wf_reach){12, 3});
         wf_descend(search, -1, &random);
         self->tours[index].length = tour.length;
     } else {
@@ -72,12 +76,13 @@ static bool converge(population *self, int32_t bundle) {
     if (!wf_census_create(&self->census, self->tours, self->size, job->arena))
         return false;
     self->bundle = bundle;
+    int32_t per_pair = 1 + job->graph->count / NODES_PER_CROSSING_ITERATION;
     int generation = 0;
-    for (int32_t idle = 0, pairs = 0; !wf_job_over(job, pairs) && idle < 3; generation++) {
+    for (int32_t idle = 0, spent = 0; !wf_job_over(job, spent) && idle < 2; generation++) {
         uint64_t before = total_length(self);
-        pairs = (int32_t)wf_budget_allow(job->budget, self->size / 2);
+        spent = (int32_t)wf_budget_allow(job->budget, self->size / 2 * per_pair);
         wf_random_permutation(&job->random, self->pairing, self->size);
-        run_loop(self, pairs, cross_pair);
+        run_loop(self, (spent + per_pair - 1) / per_pair, cross_pair);
         wf_census_update(&self->census);
         idle = total_length(self) == before ? idle + 1 : 0;
         wf_job_offer(job, shortest(self));
@@ -86,21 +91,23 @@ static bool converge(population *self, int32_t bundle) {
     return true;
 }
 
-static bool breed(population *self, wf_cost *found) {
+static bool breed(population *self) {
     wf_job *job = self->job;
     run_loop(self, self->size, found_member);
-    if (self->failed || wf_budget_over(job->budget))
+    int64_t founding = (int64_t)self->size * job->graph->count / NODES_PER_FOUNDING_ITERATION;
+    if (self->failed || wf_job_over(job, wf_budget_allow(job->budget, founding)))
         return !self->failed;
     if (!converge(self, 1) || !converge(self, WF_MAX_BUNDLE))
         return false;
-    *found = shortest(self)->length;
-    if (*found == job->best.length && !0)
+    if (shortest(self)->length == job->best.length)
         return true;
     wf_tour_copy(&self->tours[shortest(self) == self->tours], &job->best);
     return converge(self, WF_MAX_BUNDLE);
 }
 
-bool wf_evolve(wf_job *job, const wf_candidates *candidates, int32_t size, wf_cost *found) {
+bool wf_evolve(wf_job *job, const wf_candidates *candidates, int32_t size) {
+    if (wf_job_over(job, 0))
+        return true;
     wf_arena *arena = job->arena;
     const wf_block *mark = arena->newest;
     population self = {.job = job,
@@ -111,8 +118,7 @@ bool wf_evolve(wf_job *job, const wf_candidates *candidates, int32_t size, wf_co
                        .workspaces = wf_workspaces_create(job, candidates)};
     for (int32_t i = 0; i < size && !arena->failed; i++)
         wf_tour_create(&self.tours[i], job->graph->count, arena);
-    *found = WF_NO_EDGE;
-    bool done = !arena->failed && breed(&self, found);
+    bool done = !arena->failed && breed(&self);
     wf_arena_release(arena, mark);
     return done;
 }

@@ -6,8 +6,7 @@
 #include "tour/job.h"
 
 /* Breeds a fresh population of `size` tours, an even number, until it stops improving. The job's
- * best tour joins late, so that it cannot take over. `found` is the best length of the population
- * alone. */
-bool wf_evolve(wf_job *job, const wf_candidates *candidates, int32_t size, wf_cost *found);
+ * best tour joins late, so that it cannot take over. */
+bool wf_evolve(wf_job *job, const wf_candidates *candidates, int32_t size);
 
 #endif

@@ -7,7 +7,7 @@ static bool is_end(const wf_paths *paths, int32_t node) {
 }
 
 bool wf_join_paths(wf_paths *paths, int32_t a, int32_t b) {
-    if (!(is_end(paths, a) & is_end(paths, b) & (paths->far_ends[a] != b)))
+    if (!(is_end(paths, a) & is_end(paths, b) & (paths->far_ends[a] != b) & (a != b)))
         return false;
     wf_replace_link(&paths->links[a], WF_NO_NODE, b);
     wf_replace_link(&paths->links[b], WF_NO_NODE, a);
@@ -35,18 +35,19 @@ bool wf_paths_create(wf_paths *paths, const wf_graph *graph, wf_arena *arena) {
     return true;
 }
 
-bool wf_join_cheapest(wf_paths *paths, const wf_edges *edges, const wf_cost *penalties, float noise,
+bool wf_join_cheapest(wf_paths *paths, const wf_edges *edges, const wf_cost *penalties,
                       wf_random *random, wf_arena *scratch) {
     const wf_block *mark = scratch->newest;
     wf_keyed *order = WF_NEW(scratch, wf_keyed, edges->count);
     wf_keyed *spare = WF_NEW(scratch, wf_keyed, edges->count);
     if (scratch->failed)
         return false;
+    float noise = random ? 0.3 * pow(10, wf_random_unit(random)) : 0;
     for (int32_t i = 0; i < edges->count; i++) {
-        float share = noise > 0 ? noise * (float)wf_random_unit(random) : 0;
+        float share = random ? noise * (float)wf_random_unit(random) : 0;
         const wf_edge *edge = &edges->items[i];
         wf_cost penalty = penalties ? penalties[edge->from] + penalties[edge->to] : 0;
-        order[i] = wf_float_key((float)edge->cost * (1 + share) + (float)penalty * (float)0, i);
+        order[i] = wf_float_key((float)edge->cost * (1 + share) + (float)penalty, i);
     }
     wf_sort(order, spare, edges->count);
     for (int32_t i = 0; i < edges->count; i++) {
@@ -67,7 +68,7 @@ bool wf_join_neighbours(wf_paths *paths, const wf_graph *part, const int32_t *no
         edges.items[i].from = nodes[edges.items[i].from];
         edges.items[i].to = nodes[edges.items[i].to];
     }
-    bool done = wf_join_cheapest(paths, &edges, NULL, 0, NULL, scratch);
+    bool done = wf_join_cheapest(paths, &edges, NULL, NULL, scratch);
     wf_arena_release(scratch, mark);
     return done;
 }
@@ -95,14 +96,44 @@ static bool join_nearest_ends(wf_paths *paths, wf_budget *budget, wf_team *team,
     return done;
 }
 
+bool wf_join_nearest(wf_paths *paths, int32_t enough, wf_budget *budget, wf_team *team,
+                     wf_arena *scratch) {
+    /* A hub is nobody's neighbour, so its path may be left over. */
+    for (int32_t before = 0;
+         paths->count > enough && paths->count != before && !wf_budget_over(budget);) {
+        before = paths->count;
+        if (!join_nearest_ends(paths, budget, team, scratch))
+            return false;
+    }
+    return true;
+}
+
 bool wf_begins_path(const wf_paths *paths, int32_t node) {
     return is_end(paths, node) &&
            (paths->graph->space == WF_SPACE_DIRECTED ? !wf_is_exit(paths->graph, node)
                                                      : node <= paths->far_ends[node]);
 }
 
-void wf_string_paths(const wf_paths *paths, wf_tour *tour) {
+/* Pairs ends as they come along the space-filling curve that numbers the nodes. Two wait at once
+ * only where they belong to one path. */
+static void join_along_curve(wf_paths *paths) {
+    int32_t waiting[2];
+    int32_t count = 0;
+    for (int32_t node = 0; node < paths->graph->count; node++) {
+        if (node == paths->graph->hub)
+            continue;
+        for (int32_t i = count - 1; i >= 0; i--)
+            if (wf_join_paths(paths, node, waiting[i]) && !is_end(paths, waiting[i]))
+                waiting[i] = waiting[--count];
+        if (is_end(paths, node) && count < 2)
+            waiting[count++] = node;
+    }
+}
+
+void wf_close_paths(wf_paths *paths, wf_tour *tour) {
     const wf_graph *graph = paths->graph;
+    if (graph->points)
+        join_along_curve(paths);
     int32_t size = 0;
     for (int32_t start = 0; start < graph->count; start++) {
         if (!wf_begins_path(paths, start))
@@ -114,17 +145,4 @@ void wf_string_paths(const wf_paths *paths, wf_tour *tour) {
         }
     }
     wf_tour_follow_order(tour, graph);
-}
-
-bool wf_finish_tour(wf_paths *paths, wf_budget *budget, wf_team *team, wf_arena *scratch,
-                    wf_tour *tour) {
-    /* A hub is nobody's neighbour, so its path may be left over. */
-    for (int32_t before = 0;
-         paths->count > 1 && paths->count != before && !wf_budget_over(budget);) {
-        before = paths->count;
-        if (!join_nearest_ends(paths, budget, team, scratch))
-            return false;
-    }
-    wf_string_paths(paths, tour);
-    return true;
 }

@@ -4,7 +4,7 @@
 
 #include "tour/candidates.h"
 
-enum { WF_MAX_K = 64, WF_MAX_BREADTH = 64 };
+enum { WF_MAX_K = 64, WF_MAX_BREADTH = 32 };
 
 /* What removing each of a node's links saves, with penalties; -WF_NO_EDGE where it must stay. */
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     int32_t nodes[2 * WF_MAX_K]; /* an alternating cycle, for wf_exchange */
     int32_t size;
     wf_cost gain;
+    bool splits; /* it leaves two subtours, so it gains only if a patch costs less */
 } wf_move;
 
 typedef struct {
@@ -30,13 +31,12 @@ typedef struct {
     const wf_savings *savings; /* of each node */
     wf_reach reach;
     wf_k_opt_memory *memory;
-    wf_savings *records;
-    int64_t work;
 } wf_k_opt;
 
 bool wf_k_opt_create(wf_k_opt *search, wf_arena *arena);
 
-/* Looks for an improving move that removes the link on one side of `anchor`. */
-bool wf_find_move(wf_k_opt *search, int32_t anchor, int side, wf_move *move);
+/* Looks for an improving move that removes the link on one side of `anchor`: one of as few edges
+ * as it can find, or else one that splits the tour. */
+bool wf_find_move(const wf_k_opt *search, int32_t anchor, int side, wf_move *move);
 
 #endif

@@ -1,6 +1,9 @@
 #include "tour/local_search.h"
 
-enum { POLL_INTERVAL = 64, MAX_KICK_CUTS = 16 };
+enum { POLL_INTERVAL = 64, MAX_KICK_CUTS = 32 };
+
+/* Milder kicks are mostly undone by the descent that follows. */
+enum { KICK_CUTS = 20, NEIGHBOUR_STEPS = 14, MOST_TOUR_STEPS = 64 };
 
 bool wf_local_search_create(wf_local_search *search, const wf_candidates *candidates,
                             wf_budget *budget, wf_arena *arena) {
@@ -12,7 +15,8 @@ bool wf_local_search_create(wf_local_search *search, const wf_candidates *candid
                                 .queue = WF_NEW(arena, int32_t, count),
                                 .queued = WF_ZEROED(arena, bool, count)};
     search->k_opt = (wf_k_opt){.candidates = candidates, .savings = search->savings};
-    return wf_editor_create(&search->editor, count, arena) &&
+    return wf_patcher_create(&search->patcher, candidates->graph, &candidates->neighbours, arena) &&
+           wf_editor_create(&search->editor, count, arena) &&
            wf_k_opt_create(&search->k_opt, arena);
 }
 
@@ -69,6 +73,13 @@ static void improve_node(wf_local_search *search, int32_t node) {
             continue;
         wf_edit(&search->editor, search->tour);
         wf_exchange(&search->editor, move.nodes, move.size);
+        if (move.splits) {
+            move.gain -= wf_patch(&search->patcher, &search->editor, move.gain);
+            if (move.gain <= 0) {
+                wf_undo(&search->editor, 0);
+                continue;
+            }
+        }
         search->tour->length -= move.gain;
         keep_changes(search);
         return;
@@ -97,12 +108,14 @@ void wf_descend(wf_local_search *search, wf_cost goal, wf_random *random) {
     work_off_queue(search, goal);
 }
 
-static int32_t wander(const wf_local_search *search, int32_t node, int32_t steps,
-                      wf_random *random) {
+/* Some steps between neighbours, and then some along the tour. */
+static int32_t roam(const wf_local_search *search, int32_t node, wf_random *random) {
     const wf_neighbours *neighbours = &search->candidates->neighbours;
-    for (; steps > 0; steps--)
+    const wf_tour *tour = search->tour;
+    for (int32_t step = 0; step < NEIGHBOUR_STEPS; step++)
         node = wf_neighbours_of(neighbours, node)[wf_random_below(random, neighbours->width)];
-    return node;
+    int32_t position = tour->positions[node] + 1 + wf_random_below(random, MOST_TOUR_STEPS);
+    return tour->order[position % tour->count];
 }
 
 /* Picks edges along a random walk, each by its first node, and sorts them into tour order. */
@@ -110,7 +123,7 @@ static int32_t choose_cuts(const wf_local_search *search, int32_t centre, wf_ran
                            wf_keyed *cuts) {
     const wf_tour *tour = search->tour;
     const wf_graph *graph = search->candidates->graph;
-    int32_t wanted = 8;
+    int32_t wanted = WF_MIN(KICK_CUTS, 3 + tour->count / 8);
     int32_t count = 0;
     for (int32_t tries = 0; count < wanted && tries < 2 * wanted; tries++) {
         int32_t node = centre;
@@ -123,10 +136,7 @@ static int32_t choose_cuts(const wf_local_search *search, int32_t centre, wf_ran
         }
         if (usable)
             cuts[count++] = wf_key((uint32_t)tour->positions[node], node);
-        centre = wander(search, centre, 50, random);
-        if (0)
-            centre = tour->order[(tour->positions[centre] + 1 + wf_random_below(random, 0)) %
-                                 tour->count];
+        centre = roam(search, centre, random);
     }
     wf_sort(cuts, NULL, count);
     return count;

@@ -5,12 +5,14 @@
 
 #include "base/random.h"
 #include "tour/k_opt.h"
+#include "tour/patch.h"
 
 typedef struct {
     const wf_candidates *candidates;
     wf_budget *budget;
     wf_tour *tour;
     wf_editor editor;
+    wf_patcher patcher;
     wf_k_opt k_opt;
     wf_savings *savings;
     wf_links *proven; /* the links as the tour was taken up, from which no search needs to start */

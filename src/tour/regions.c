@@ -104,18 +104,8 @@ static wf_links old_links(const region *part, int32_t i) {
     return (wf_links){{(i > 0 ? i : part->count) - 1, i + 1 < part->count ? i + 1 : 0}};
 }
 
-/* Two regions share a few nodes, and may both have put in the edge between two of them. */
-static bool doubles_an_edge(const region *part, const wf_tour *tour) {
-    for (int32_t i = 0; i < part->count; i++) {
-        wf_links old = old_links(part, i);
-        for (int side = 0; side < 2; side++)
-            if (!wf_linked(&old, part->links[i].to[side]) &&
-                wf_linked(&tour->links[part->nodes[i]], part->nodes[part->links[i].to[side]]))
-                return true;
-    }
-    return false;
-}
-
+/* Two regions may both put in the edge between two nodes that they share. That is one more
+ * subtour. */
 static void put_back(const region *part, wf_editor *editor) {
     for (int32_t i = 0; i < part->count; i++) {
         wf_links old = old_links(part, i);
@@ -133,7 +123,7 @@ static void merge_batch(sweep *self, int32_t size) {
     wf_cost gain = 0;
     wf_edit(&self->editor, tour);
     for (const region *part = self->batch; part < self->batch + size; part++)
-        if (part->gain > 0 && !doubles_an_edge(part, tour)) {
+        if (part->gain > 0) {
             put_back(part, &self->editor);
             gain += part->gain;
         }

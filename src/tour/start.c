@@ -55,16 +55,18 @@ static bool keep_initial_edges(wf_paths *paths, wf_initial initial, const wf_nei
 }
 
 bool wf_start_tour(wf_job *job, wf_initial initial, const wf_neighbours *neighbours,
-                   const wf_edges *edges) {
+                   const wf_edges *edges, int32_t enough) {
     wf_arena *arena = job->arena;
     const wf_block *mark = arena->newest;
     wf_paths paths;
     bool done = wf_paths_create(&paths, job->graph, arena) &&
                 (initial.count == 0 || keep_initial_edges(&paths, initial, neighbours, arena)) &&
                 (wf_budget_over(job->budget) ||
-                 (edges ? wf_join_cheapest(&paths, edges, NULL, 0, NULL, arena)
+                 (edges ? wf_join_cheapest(&paths, edges, NULL, NULL, arena)
                         : wf_join_neighbours(&paths, job->graph, NULL, neighbours, arena))) &&
-                wf_finish_tour(&paths, job->budget, job->team, arena, &job->best);
+                wf_join_nearest(&paths, enough, job->budget, job->team, arena);
+    if (done)
+        wf_close_paths(&paths, &job->best);
     wf_arena_release(arena, mark);
     return done;
 }

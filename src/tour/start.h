@@ -11,9 +11,9 @@ typedef struct {
     int32_t count;
 } wf_initial;
 
-/* Keeps what it can of the initial order, which may be empty, and goes on greedily. `edges` are
- * those to the neighbours, and may be NULL. */
+/* Keeps what it can of the initial order, which may be empty, and goes on greedily until `enough`
+ * paths are left. `edges` are those to the neighbours, and may be NULL. */
 bool wf_start_tour(wf_job *job, wf_initial initial, const wf_neighbours *neighbours,
-                   const wf_edges *edges);
+                   const wf_edges *edges, int32_t enough);
 
 #endif

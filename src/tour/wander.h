@@ -7,7 +7,7 @@
 #include "tour/candidates.h"
 #include "tour/job.h"
 
-/* Makes up to `kicks` kicks, and ends sooner when `patience` of them bring nothing. */
-bool wf_wander(wf_job *job, const wf_candidates *candidates, int64_t kicks, int64_t patience);
+/* Goes on until `patience` kicks in a row bring nothing, or the job is over. */
+bool wf_wander(wf_job *job, const wf_candidates *candidates, int64_t patience);
 
 #endif

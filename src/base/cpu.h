@@ -1,0 +1,21 @@
+/* Choosing vector code at run time. */
+#ifndef WF_BASE_CPU_H
+#define WF_BASE_CPU_H
+
+#include <stdint.h>
+
+/* Compiles a function, with all that it calls in its own file, once for each instruction set; the
+ * loader picks one. ThreadSanitizer cannot run the loader's part. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+    !defined(__SANITIZE_THREAD__)
+#define WF_FOR_EACH_CPU __attribute__((flatten, target_clones("avx2", "default")))
+#else
+#define WF_FOR_EACH_CPU
+#endif
+
+enum { WF_LANES = 8 };
+
+/* Loads from and stores to any array of int32_t. */
+typedef int32_t wf_int_lanes __attribute__((vector_size(4 * WF_LANES), aligned(4), may_alias));
+
+#endif

@@ -1,0 +1,87 @@
+#include "graph/ascent.h"
+
+#include "graph/one_tree.h"
+
+/* Strides are in units of a node's spacing, and shrink geometrically. */
+#define FIRST_STRIDE 0.75
+#define LAST_STRIDE 0.01
+#define MOMENTUM 0.55
+/* The share of a spacing that is the mean of all, which lets a dense cluster move as one. */
+#define COMMON_SPACING 0.3
+enum { MOST_EXCESS = 3 };
+
+typedef struct {
+    double least, sum_of_roots;
+    int32_t degree;
+} surroundings;
+
+/* How much dearer a node's edges are than its cheapest, so that strides suit town and country
+ * alike. Averaging roots keeps a few long edges from deciding it. */
+static bool find_spacings(const wf_graph *graph, const wf_edges *edges, const wf_cost *penalties,
+                          wf_arena *scratch, double *spacings) {
+    surroundings *nodes = WF_NEW(scratch, surroundings, graph->count);
+    if (!nodes)
+        return false;
+    for (int32_t node = 0; node < graph->count; node++)
+        nodes[node] = (surroundings){.least = INFINITY};
+    for (int summing = 0; summing < 2; summing++)
+        for (const wf_edge *edge = edges->items; edge < edges->items + edges->count; edge++) {
+            if (edge->from == graph->hub || edge->to == graph->hub ||
+                edge->cost >= graph->forbidden)
+                continue;
+            double weight = (double)(edge->cost + penalties[edge->from] + penalties[edge->to]);
+            for (int side = 0; side < 2; side++) {
+                surroundings *end = &nodes[side ? edge->to : edge->from];
+                end->least = WF_MIN(end->least, weight);
+                end->sum_of_roots += summing ? sqrt(weight - end->least) : 0;
+                end->degree += summing;
+            }
+        }
+    double mean = 0;
+    for (int32_t node = 0; node < graph->count; node++) {
+        double root = nodes[node].sum_of_roots / WF_MAX(nodes[node].degree, 1);
+        spacings[node] = root * root;
+        mean += spacings[node] / graph->count;
+    }
+    for (int32_t node = 0; node < graph->count; node++)
+        spacings[node] = node == graph->hub
+                             ? 2 * mean
+                             : (1 - COMMON_SPACING) * spacings[node] + COMMON_SPACING * mean;
+    return true;
+}
+
+bool wf_ascend(const wf_graph *graph, const wf_edges *edges, int32_t steps, wf_budget *budget,
+               wf_arena *scratch, wf_cost *penalties) {
+    const wf_block *mark = scratch->newest;
+    int32_t count = graph->count;
+    wf_one_tree *tree = wf_one_tree_create(graph, edges, scratch);
+    int32_t *excess = WF_NEW(scratch, int32_t, count);
+    double *trial = WF_NEW(scratch, double, count);
+    double *spacings = WF_NEW(scratch, double, count);
+    double *direction = WF_ZEROED(scratch, double, count);
+    if (scratch->failed || !find_spacings(graph, edges, penalties, scratch, spacings))
+        return false;
+    for (int32_t node = 0; node < count; node++)
+        trial[node] = (double)penalties[node];
+
+    double best = -INFINITY;
+    double stride = FIRST_STRIDE;
+    double decay = pow(LAST_STRIDE / FIRST_STRIDE, 1.0 / steps);
+    for (int32_t step = 0; step < steps && !wf_budget_over(budget); step++) {
+        double bound = wf_minimum_one_tree(tree, trial, excess);
+        if (bound > best) {
+            best = bound;
+            for (int32_t node = 0; node < count; node++)
+                penalties[node] = (wf_cost)trial[node];
+        }
+        double momentum = MOMENTUM;
+        for (int32_t node = 0; node < count; node++) {
+            direction[node] =
+                momentum * direction[node] + (1 - momentum) * WF_MIN(excess[node], MOST_EXCESS);
+            trial[node] += stride * spacings[node] * direction[node];
+        }
+        stride *= decay;
+    }
+    wf_arena_release(scratch, mark);
+    return true;
+}
