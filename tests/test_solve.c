@@ -141,8 +141,8 @@ static void a_loop_is_found_among_few_open_legs(void **state) {
     for (int32_t seed = 0; seed < 2 * SHAPES; seed++) {
         trial self = begin_trial(seed, 25 + 2 * seed);
         double *costs = draw_costs(&self, FORBIDDEN_LEGS, 1 - 2.0 / self.count);
-        plant_loop(&self, costs, 25, true);
-        adopt_costs(&self, costs, true);
+        plant_loop(&self, costs, 25, seed % 2);
+        adopt_costs(&self, costs, seed % 2);
         set_shape(&self, (shape)(seed / 2));
         wf_options options = options_for(&self, 0);
         require_at_most(&self, summary_of(&self, &options).cost, price(&self, self.witness));

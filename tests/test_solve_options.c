@@ -30,7 +30,7 @@ static void a_complete_initial_plan_is_never_made_worse(void **state) {
     }
 }
 
-/* A shuffle of a few, some or all of the stops heeds neither the ends nor the fixed legs. */
+/* A shuffle of none, one, some or all of the stops heeds neither the ends nor the fixed legs. */
 static void any_initial_plan_is_completed_and_mended(void **state) {
     (void)state;
     enum { MOST = 90 };
@@ -39,7 +39,7 @@ static void any_initial_plan_is_completed_and_mended(void **state) {
         fix_share(&self, seed % 3 * 0.2);
         int32_t order[MOST];
         wf_random_permutation(&self.random, order, self.count);
-        int32_t lengths[] = {4, 9, self.count / 2, self.count - 1, self.count};
+        int32_t lengths[] = {0, 1, self.count / 2, self.count - 1, self.count};
         wf_plan *initial = plan_of(order, lengths[seed % COUNT(lengths)]);
         wf_options options = options_for(&self, 100);
         options.initial = initial;
@@ -106,7 +106,7 @@ static void a_target_is_reported_only_when_met(void **state) {
         require_at_most(&self, summary.cost, options.target);
         REQUIRE(&self, summary.stop == WF_STOP_TARGET || summary.stop == WF_STOP_OPTIMAL,
                 "stop %d with the target met", summary.stop);
-        options.target = known - 1e-3 * fabs(known);
+        options.target = known - 1e-6 * fabs(known);
         summary = summary_of(&self, &options);
         if (summary.stop == WF_STOP_TARGET)
             require_at_most(&self, summary.cost, options.target);
@@ -151,7 +151,7 @@ static void the_callback_cancels_and_the_best_plan_is_kept(void **state) {
 static void a_tiny_time_limit_still_gives_a_plan(void **state) {
     (void)state;
     for (int32_t seed = 0; seed < 4 * FAMILIES; seed++) {
-        if (seed % FAMILIES == FORBIDDEN_LEGS || seed % FAMILIES == STAND_INS)
+        if (seed % FAMILIES == FORBIDDEN_LEGS) /* there a plan takes a search */
             continue;
         trial self = any_trial(seed, 3 + seed * (seed % FAMILIES < WHOLE_COSTS ? 40 : 3), true);
         fix_share(&self, seed % 3 * 0.2);
