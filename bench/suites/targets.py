@@ -204,7 +204,7 @@ class HeldOut(Targets):
     name = "held-out"
     default = Settings(seeds=5, cap=4)
     full = Settings(seeds=5, cap=20, full=True)
-    SUBSET = "d198 a280 pr439 pa561 gr666 dsj1000 pcb1173 rl1304 u2152 pcb3038 kro124p rbg323"
+    SUBSET = "d198 a280 pr439 pa561 gr666 dsj1000 rat575 u1432 u2152 pcb3038 kro124p rbg323"
 
     def cases(self, data: Data, settings: Settings) -> list[str]:
         if not settings.full:

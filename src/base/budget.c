@@ -33,6 +33,10 @@ bool wf_budget_open_ended(const wf_budget *budget) {
     return budget->options->time == 0 && budget->options->iterations == 0;
 }
 
+void wf_budget_reserve(wf_budget *budget, double seconds) {
+    budget->deadline -= seconds;
+}
+
 void wf_budget_stop(wf_budget *budget, wf_stop reason) {
     int running = WF_STOP_FINISHED;
     atomic_compare_exchange_strong(&budget->stop, &running, (int)reason);
@@ -68,7 +72,7 @@ int64_t wf_budget_allow(const wf_budget *budget, int64_t wanted) {
 
 void wf_budget_spend(wf_budget *budget, int64_t iterations) {
     budget->iterations += iterations;
-    if (iterations > 0 && budget->iterations >= budget->iteration_limit)
+    if (budget->iterations >= budget->iteration_limit)
         wf_budget_stop(budget, WF_STOP_ITERATIONS);
 }
 

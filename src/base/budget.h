@@ -28,7 +28,15 @@ bool wf_budget_open_ended(const wf_budget *budget);
 /* Whether to stop now. Any thread may ask; on the caller's it also reports progress. */
 bool wf_budget_over(wf_budget *budget);
 
+/* The same, for a long loop of short steps: it looks at the clock only now and then. */
+static inline bool wf_budget_over_at(wf_budget *budget, int32_t step) {
+    return step % 16384 == 16383 && wf_budget_over(budget);
+}
+
 /* The rest are for the budget's own thread, outside parallel loops. */
+
+/* Keeps some of the time back, for work that follows the search. */
+void wf_budget_reserve(wf_budget *budget, double seconds);
 
 /* Ends the search; the first reason given stands. */
 void wf_budget_stop(wf_budget *budget, wf_stop reason);

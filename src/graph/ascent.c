@@ -74,10 +74,9 @@ bool wf_ascend(const wf_graph *graph, const wf_edges *edges, int32_t steps, wf_b
             for (int32_t node = 0; node < count; node++)
                 penalties[node] = (wf_cost)trial[node];
         }
-        double momentum = MOMENTUM;
         for (int32_t node = 0; node < count; node++) {
             direction[node] =
-                momentum * direction[node] + (1 - momentum) * WF_MIN(excess[node], MOST_EXCESS);
+                MOMENTUM * direction[node] + (1 - MOMENTUM) * WF_MIN(excess[node], MOST_EXCESS);
             trial[node] += stride * spacings[node] * direction[node];
         }
         stride *= decay;

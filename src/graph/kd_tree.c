@@ -60,7 +60,8 @@ static void split_cell(void *context, int32_t place, int32_t worker) {
     wf_select(nodes, count, first_rank(tree, self->depth + 1, 2 * place + 1) - first);
 }
 
-wf_kd_tree *wf_kd_tree_create(const wf_graph *graph, wf_team *team, wf_arena *arena) {
+wf_kd_tree *wf_kd_tree_create(const wf_graph *graph, wf_budget *budget, wf_team *team,
+                              wf_arena *arena) {
     int32_t size = graph->count - (graph->hub != WF_NO_NODE);
     int depth = 0;
     while (size >> depth > LEAF_SIZE)
@@ -72,13 +73,14 @@ wf_kd_tree *wf_kd_tree_create(const wf_graph *graph, wf_team *team, wf_arena *ar
                          .depth = depth,
                          .points = WF_NEW(arena, wf_point, size),
                          .nodes = WF_NEW(arena, wf_keyed, size),
-                         .boxes = WF_NEW(arena, wf_box, 2 << depth)};
+                         .boxes = WF_ZEROED(arena, wf_box, 2 << depth)};
     if (arena->failed)
         return NULL;
     for (int32_t node = 0, rank = 0; node < graph->count; node++)
         if (node != graph->hub)
             tree->nodes[rank++] = wf_key(0, node);
-    for (level next = {tree, graph->points, 0}; next.depth <= depth; next.depth++)
+    for (level next = {tree, graph->points, 0}; next.depth <= depth && !wf_budget_over(budget);
+         next.depth++)
         wf_parallel_for(size > PARALLEL_LEVEL_SIZE ? team : NULL, 1 << next.depth, split_cell,
                         &next);
     tree->across = wf_widest_axis(&tree->boxes[1], -1);

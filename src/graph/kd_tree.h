@@ -2,6 +2,7 @@
 #ifndef WF_GRAPH_KD_TREE_H
 #define WF_GRAPH_KD_TREE_H
 
+#include "base/budget.h"
 #include "base/parallel.h"
 #include "graph/graph.h"
 
@@ -9,8 +10,10 @@ enum { WF_MAX_NEAREST = 16, WF_QUADRANTS = 4 };
 
 typedef struct wf_kd_tree wf_kd_tree;
 
-/* Holds every node of the graph but its hub. NULL without memory. */
-wf_kd_tree *wf_kd_tree_create(const wf_graph *graph, wf_team *team, wf_arena *arena);
+/* Holds every node of the graph but its hub. NULL without memory; not to be asked once the budget
+ * is over. */
+wf_kd_tree *wf_kd_tree_create(const wf_graph *graph, wf_budget *budget, wf_team *team,
+                              wf_arena *arena);
 
 int32_t wf_kd_size(const wf_kd_tree *tree);
 

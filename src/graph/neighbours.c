@@ -100,7 +100,7 @@ bool wf_find_neighbours(const wf_graph *graph, wf_neighbourhood shape, wf_budget
     const wf_block *mark = arena->newest;
     finder self = {.graph = graph, .shape = shape, .budget = budget, .out = out};
     if (graph->points) {
-        self.tree = wf_kd_tree_create(graph, team, arena);
+        self.tree = wf_kd_tree_create(graph, budget, team, arena);
         if (!self.tree)
             return false;
         wf_parallel_for(team, graph->count / POINTS_PER_TASK + 1, find_for_points, &self);
@@ -115,12 +115,12 @@ bool wf_find_neighbours(const wf_graph *graph, wf_neighbourhood shape, wf_budget
 }
 
 bool wf_neighbour_edges(const wf_graph *graph, const wf_neighbours *neighbours, int32_t spare,
-                        wf_arena *arena, wf_edges *out) {
+                        wf_budget *budget, wf_arena *arena, wf_edges *out) {
     size_t room = (size_t)graph->count * (size_t)neighbours->width + (size_t)spare;
     *out = (wf_edges){.items = WF_NEW(arena, wf_edge, room)};
     if (!out->items)
         return false;
-    for (int32_t node = 0; node < graph->count; node++) {
+    for (int32_t node = 0; node < graph->count && !wf_budget_over_at(budget, node); node++) {
         const int32_t *row = wf_neighbours_of(neighbours, node);
         for (int32_t i = 0; i < neighbours->width && row[i] != node; i++) {
             bool seen = (row[i] < node) & wf_is_neighbour(neighbours, row[i], node);

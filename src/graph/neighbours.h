@@ -27,9 +27,10 @@ static inline int32_t *wf_neighbours_of(const wf_neighbours *neighbours, int32_t
 bool wf_find_neighbours(const wf_graph *graph, wf_neighbourhood shape, wf_budget *budget,
                         wf_team *team, wf_arena *arena, wf_neighbours *out);
 
-/* Each edge to a neighbour once, but no fixed one, with room for `spare` more. */
+/* Each edge to a neighbour once, but no fixed one, with room for `spare` more. The list is cut
+ * short where the budget ends. */
 bool wf_neighbour_edges(const wf_graph *graph, const wf_neighbours *neighbours, int32_t spare,
-                        wf_arena *arena, wf_edges *out);
+                        wf_budget *budget, wf_arena *arena, wf_edges *out);
 
 static inline bool wf_is_neighbour(const wf_neighbours *neighbours, int32_t node, int32_t other) {
     const int32_t *row = wf_neighbours_of(neighbours, node);

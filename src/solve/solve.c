@@ -11,6 +11,11 @@
 #define FINE_UNITS 0x1p20
 /* The same legs, added in another order, differ in their last digits. */
 #define TARGET_TOLERANCE 1e-10
+/* For winding the search up and checking its plan. */
+#define FINISHING_SECONDS_PER_STOP 7e-8
+
+/* With fewer, a thread spends more time waiting than working. */
+enum { STOPS_PER_THREAD = 64 };
 
 typedef struct {
     const wf_options *options;
@@ -193,11 +198,13 @@ wf_status wf_solve(const wf_problem *problem, const wf_options *options, wf_plan
     solver self = {.options = options ? options : &defaults};
     WF_TRY(check_options(self.options, error));
     wf_budget_begin(&self.budget, self.options);
+    wf_budget_reserve(&self.budget, FINISHING_SECONDS_PER_STOP * problem->count);
     int32_t threads = self.options->threads ? self.options->threads : wf_core_count();
-    self.job = (wf_job){.budget = &self.budget,
-                        .team = wf_team_create(threads),
-                        .arena = &self.arena,
-                        .random = wf_random_seeded(self.options->seed)};
+    self.job =
+        (wf_job){.budget = &self.budget,
+                 .team = wf_team_create(WF_MIN(threads, 1 + problem->count / STOPS_PER_THREAD)),
+                 .arena = &self.arena,
+                 .random = wf_random_seeded(self.options->seed)};
     wf_status status = run(&self, problem, out, error);
     wf_team_free(self.job.team);
     wf_arena_free(&self.arena);

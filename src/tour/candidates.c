@@ -22,7 +22,7 @@ bool wf_candidates_create(wf_candidates *candidates, const wf_graph *graph, wf_n
     /* There is room for the hub's edges, and for two whole tours. */
     if (arena->failed ||
         !wf_find_neighbours(graph, shape, budget, team, arena, &candidates->neighbours) ||
-        !wf_neighbour_edges(graph, &candidates->neighbours, 3 * graph->count, arena,
+        !wf_neighbour_edges(graph, &candidates->neighbours, 3 * graph->count, budget, arena,
                             &candidates->edges))
         return false;
     if (shape.penalties)
@@ -84,7 +84,7 @@ bool wf_choose_candidates(wf_candidates *candidates, int32_t steps, int32_t widt
     if (scratch->failed || !wf_order_by_alpha(graph, edges, penalties, scratch, order))
         return false;
     for (int32_t node = 0; node < graph->count; node++)
-        for (int32_t slot = 0; slot <= width; slot++)
+        for (int32_t slot = 0; slot < WF_ROW_SIZE; slot++)
             wf_candidates_of(candidates, node)[slot] = (wf_candidate){WF_NO_EDGE, node};
     for (int32_t i = 0; i < edges->count; i++) {
         wf_edge edge = edges->items[wf_index_of(order[i])];

@@ -1,6 +1,12 @@
 #include "tour/crossover.h"
 
-enum { COUNTERS_PER_NODE = 16 };
+/* A tour takes one offer, and one more for this many cycles. Taking more wastes variety. */
+enum { CYCLES_PER_EXTRA_OFFER = 60 };
+
+/* Offers that lose no entropy all count as losing this much, and so go by their gain. */
+#define LEAST_LOSS 1e-4F
+/* A patched offer is taken at this share of the next one's unpatched worth. */
+#define GOOD_ENOUGH 0.9F
 
 /* AB-cycles that would shorten the taker, were it not for the subtours that they leave. */
 struct wf_offer {
@@ -15,57 +21,9 @@ struct wf_offer {
 typedef struct {
     wf_tour *taker;
     int side; /* 0 where the taker is the cycles' first tour */
-    const wf_census *census;
+    int32_t bundle;
+    wf_census *census; /* NULL where only the gain counts */
 } transfer;
-
-static size_t counter_of(int32_t a, int32_t b) {
-    int32_t low = WF_MIN(a, b);
-    uint32_t difference = (uint32_t)(a + b - 2 * low);
-    return (size_t)low * COUNTERS_PER_NODE + (difference * 0x9e3779b1U >> 28);
-}
-
-bool wf_census_create(wf_census *census, const wf_tour *tours, int32_t tour_count,
-                      wf_arena *arena) {
-    int32_t size = tours->count * COUNTERS_PER_NODE;
-    *census = (wf_census){.size = size,
-                          .counts = WF_ZEROED(arena, uint16_t, size),
-                          .fresh = WF_NEW(arena, _Atomic uint16_t, size),
-                          .entropy_step = WF_NEW(arena, float, 2 * tour_count + 1)};
-    if (arena->failed)
-        return false;
-    for (int32_t i = 0; i < tour_count; i++)
-        for (int32_t node = 0; node < tours->count; node++)
-            census->counts[counter_of(node, wf_next_node(&tours[i], node))]++;
-    for (int32_t i = 0; i < size; i++)
-        atomic_init(&census->fresh[i], census->counts[i]);
-    for (int32_t count = 0; count <= 2 * tour_count; count++)
-        census->entropy_step[count] =
-            (float)((count ? count * log(count) : 0) - (count + 1) * log(count + 1));
-    return true;
-}
-
-void wf_census_update(wf_census *census) {
-    memcpy(census->counts, (const void *)census->fresh, (size_t)census->size * sizeof(uint16_t));
-}
-
-static float entropy_loss(const wf_census *census, int32_t node, int32_t old_link,
-                          int32_t new_link) {
-    return census->entropy_step[WF_MAX(census->counts[counter_of(node, old_link)] - 1, 0)] -
-           census->entropy_step[census->counts[counter_of(node, new_link)]];
-}
-
-/* Each edge appears in the journal at both of its ends, and is counted at the lower. */
-static void record_changes(wf_census *census, const wf_editor *editor) {
-    for (int32_t i = 0; i < editor->journal_size; i++) {
-        wf_change change = editor->journal[i];
-        if (change.node < change.old_link)
-            atomic_fetch_sub_explicit(&census->fresh[counter_of(change.node, change.old_link)], 1,
-                                      memory_order_relaxed);
-        if (change.node < change.new_link)
-            atomic_fetch_add_explicit(&census->fresh[counter_of(change.node, change.new_link)], 1,
-                                      memory_order_relaxed);
-    }
-}
 
 bool wf_crossover_create(wf_crossover *crossover, const wf_graph *graph,
                          const wf_neighbours *neighbours, wf_arena *arena) {
@@ -89,7 +47,7 @@ static wf_cost cycle_gain(const wf_crossover *self, int32_t cycle, int side) {
 }
 
 static void rate(wf_offer *offer, wf_cost gain) {
-    offer->worth = (float)gain / WF_MAX(offer->loss, (float)1e-4);
+    offer->worth = (float)gain / WF_MAX(offer->loss, LEAST_LOSS);
 }
 
 static void add_cycle(const wf_crossover *self, const transfer *way, int32_t cycle,
@@ -98,7 +56,7 @@ static void add_cycle(const wf_crossover *self, const transfer *way, int32_t cyc
     int32_t size = 0;
     const int32_t *nodes = cycle_nodes(self, cycle, way->side, &size);
     for (int32_t i = 0, before = size - 1; census && i < size; before = i + 1, i += 2)
-        offer->loss += entropy_loss(census, nodes[i], nodes[i + 1], nodes[before]);
+        offer->loss += wf_entropy_loss(census, nodes[i], nodes[i + 1], nodes[before]);
     offer->cycles[offer->count++] = cycle;
     offer->gain += cycle_gain(self, cycle, way->side);
     rate(offer, offer->gain);
@@ -123,7 +81,7 @@ static bool apply_offer(wf_crossover *self, const transfer *way, const wf_offer 
  * Adds the best of those to the offer, as long as that still gains. */
 static bool extend_offer(const wf_crossover *self, const transfer *way, wf_offer *offer) {
     int32_t best = -1;
-    wf_cost best_gain = -offer->gain * 1;
+    wf_cost best_gain = -offer->gain;
     for (int32_t cycle = 0; cycle < self->cycles.count; cycle++) {
         if (cycle_gain(self, cycle, way->side) <= best_gain)
             continue;
@@ -145,10 +103,29 @@ static bool extend_offer(const wf_crossover *self, const transfer *way, wf_offer
     return best >= 0;
 }
 
-/* Patching seldom gains, so only the few offers that come to the top need to be patched. */
-static void take_offers(wf_crossover *self, const transfer *way, int32_t bundle,
-                        wf_census *census) {
+typedef enum { TAKEN, RATED_ANEW, DROPPED } verdict;
+
+static verdict try_offer(wf_crossover *self, const transfer *way, wf_offer *offer, float rival) {
     wf_editor *editor = &self->editor;
+    wf_edit(editor, way->taker);
+    bool fits = apply_offer(self, way, offer);
+    wf_cost gain = fits ? offer->gain - wf_patch(&self->patcher, editor, offer->gain) : 0;
+    rate(offer, gain);
+    if (gain > 0 && offer->worth >= GOOD_ENOUGH * rival) {
+        wf_settle(editor);
+        way->taker->length -= gain;
+        if (way->census)
+            wf_census_record(way->census, editor);
+        return TAKEN;
+    }
+    wf_undo(editor, 0);
+    return gain > 0 || (fits && offer->count < way->bundle && extend_offer(self, way, offer))
+               ? RATED_ANEW
+               : DROPPED;
+}
+
+/* Patching seldom gains, so only the few offers that come to the top need to be patched. */
+static void take_offers(wf_crossover *self, const transfer *way) {
     wf_offer *offers = self->offers;
     int32_t count = 0;
     for (int32_t cycle = 0; cycle < self->cycles.count; cycle++)
@@ -156,30 +133,18 @@ static void take_offers(wf_crossover *self, const transfer *way, int32_t bundle,
             offers[count] = (wf_offer){0};
             add_cycle(self, way, cycle, &offers[count++]);
         }
-    for (int32_t wanted = !census ? count : 1 + self->cycles.count / 60; count > 0 && wanted > 0;) {
+    int32_t wanted = way->census ? 1 + self->cycles.count / CYCLES_PER_EXTRA_OFFER : count;
+    while (count > 0 && wanted > 0) {
         wf_offer *best = offers;
         float rival = 0;
         for (int32_t i = 1; i < count; i++) {
             rival = WF_MAX(rival, WF_MIN(best->worth, offers[i].worth));
             best = offers[i].worth > best->worth ? &offers[i] : best;
         }
-        wf_edit(editor, way->taker);
-        bool fits = apply_offer(self, way, best);
-        wf_cost gain = fits ? best->gain - wf_patch(&self->patcher, editor, best->gain) : 0;
-        rate(best, gain);
-        if (gain > 0 && best->worth >= rival * 0.9) {
-            wf_settle(editor);
-            if (census)
-                record_changes(census, editor);
-            way->taker->length -= gain;
-            wanted--;
-        } else {
-            wf_undo(editor, 0);
-            if (gain > 0 || (fits && editor->piece_count && gain < -WF_NO_EDGE / 2 &&
-                             best->count < bundle && extend_offer(self, way, best)))
-                continue;
-        }
-        *best = offers[--count];
+        verdict outcome = try_offer(self, way, best, rival);
+        wanted -= outcome == TAKEN;
+        if (outcome != RATED_ANEW)
+            *best = offers[--count];
     }
 }
 
@@ -201,11 +166,11 @@ static void compare(wf_crossover *crossover, const wf_tour *a, const wf_tour *b,
 void wf_cross(wf_crossover *crossover, wf_tour *a, wf_tour *b, int32_t bundle, wf_census *census,
               wf_random *random) {
     compare(crossover, a, b, random);
-    take_offers(crossover, &(transfer){a, 0, census}, bundle, census);
-    take_offers(crossover, &(transfer){b, 1, census}, bundle, census);
+    take_offers(crossover, &(transfer){a, 0, bundle, census});
+    take_offers(crossover, &(transfer){b, 1, bundle, census});
 }
 
 void wf_absorb(wf_crossover *crossover, wf_tour *taker, const wf_tour *giver, wf_random *random) {
     compare(crossover, taker, giver, random);
-    take_offers(crossover, &(transfer){taker, 0, NULL}, WF_MAX_BUNDLE, NULL);
+    take_offers(crossover, &(transfer){taker, 0, WF_MAX_BUNDLE, NULL});
 }

@@ -4,24 +4,9 @@
 #ifndef WF_TOUR_CROSSOVER_H
 #define WF_TOUR_CROSSOVER_H
 
-#include <stdatomic.h>
-
 #include "tour/ab_cycles.h"
+#include "tour/census.h"
 #include "tour/patch.h"
-
-/* How many tours of a population have each edge. A node's edges to higher nodes share a few
- * counters by their difference; the rare clash only blurs a preference. */
-typedef struct {
-    int32_t size;
-    uint16_t *counts;        /* as the generation began */
-    _Atomic uint16_t *fresh; /* as it goes on; sums do not depend on the threads' timing */
-    float *entropy_step;     /* by count: the entropy gained with one more */
-} wf_census;
-
-bool wf_census_create(wf_census *census, const wf_tour *tours, int32_t tour_count, wf_arena *arena);
-
-/* Makes the changes of the last generation count. */
-void wf_census_update(wf_census *census);
 
 enum { WF_MAX_BUNDLE = 12 };
 

@@ -8,7 +8,7 @@
 
 enum {
     FEWEST_FOR_REGIONS = 20000, /* nodes; from here the first descents go region by region */
-    MOST_FOR_WHOLE = 150000,    /* above this all work does, which takes a quarter of the memory */
+    MOST_FOR_WHOLE = 150000,    /* above this all work does, which needs far less memory */
     REGION_SIZE = 5000,
     GREEDY_NEIGHBOURS = 5,
     /* Greedy's last edges span many regions, and no region could remove them. So it stops at one
@@ -45,8 +45,7 @@ static bool pass(wf_job *job, const wf_neighbours *neighbours, wf_effort effort,
                     .iterations_per_node = 1.0 / WF_NODES_PER_POLISHING_ITERATION + kicks_per_node,
                     .improve = improve_region,
                     .context = &effort};
-    bool done = wf_job_over(job, 0) || wf_pass_over_regions(job, neighbours, &plan);
-    return done;
+    return wf_job_over(job, 0) || wf_pass_over_regions(job, neighbours, &plan);
 }
 
 static bool search_by_regions(wf_job *job, wf_initial initial) {

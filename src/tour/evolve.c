@@ -6,6 +6,11 @@
 /* An iteration is about the work of one kick. */
 enum { NODES_PER_FOUNDING_ITERATION = 40, NODES_PER_CROSSING_ITERATION = 4000 };
 
+enum { IDLE_GENERATIONS = 2 };
+
+/* Many quick tours do more than a few good ones. */
+static const wf_reach FOUNDING_REACH = {.k = 12, .breadth = 3};
+
 typedef struct {
     wf_job *job;
     const wf_candidates *candidates;
@@ -30,10 +35,10 @@ static void found_member(void *context, int32_t index, int32_t worker) {
     wf_paths paths;
     if (wf_paths_create(&paths, self->job->graph, &scratch) &&
         wf_join_cheapest(&paths, &self->candidates->edges, self->candidates->penalties, &random,
-                         &scratch) &&
+                         budget, &scratch) &&
         wf_join_nearest(&paths, 1, budget, NULL, &scratch)) {
         wf_close_paths(&paths, &tour);
-        wf_search_tour(search, &tour, (wf_reach){12, 3});
+        wf_search_tour(search, &tour, FOUNDING_REACH);
         wf_descend(search, -1, &random);
         self->tours[index].length = tour.length;
     } else {
@@ -77,8 +82,7 @@ static bool converge(population *self, int32_t bundle) {
         return false;
     self->bundle = bundle;
     int32_t per_pair = 1 + job->graph->count / NODES_PER_CROSSING_ITERATION;
-    int generation = 0;
-    for (int32_t idle = 0, spent = 0; !wf_job_over(job, spent) && idle < 2; generation++) {
+    for (int32_t idle = 0, spent = 0; !wf_job_over(job, spent) && idle < IDLE_GENERATIONS;) {
         uint64_t before = total_length(self);
         spent = (int32_t)wf_budget_allow(job->budget, self->size / 2 * per_pair);
         wf_random_permutation(&job->random, self->pairing, self->size);
@@ -97,6 +101,7 @@ static bool breed(population *self) {
     int64_t founding = (int64_t)self->size * job->graph->count / NODES_PER_FOUNDING_ITERATION;
     if (self->failed || wf_job_over(job, wf_budget_allow(job->budget, founding)))
         return !self->failed;
+    /* Single cycles keep the most variety; bundles then move what they could not. */
     if (!converge(self, 1) || !converge(self, WF_MAX_BUNDLE))
         return false;
     if (shortest(self)->length == job->best.length)

@@ -2,6 +2,10 @@
 
 enum { NEAREST_ENDS = 5 };
 
+/* Random tours differ in how random they are: some are short, and some bring rare edges. */
+#define LEAST_NOISE 0.3F
+#define NOISE_RANGE 10.0F
+
 static bool is_end(const wf_paths *paths, int32_t node) {
     return wf_linked(&paths->links[node], WF_NO_NODE);
 }
@@ -36,13 +40,15 @@ bool wf_paths_create(wf_paths *paths, const wf_graph *graph, wf_arena *arena) {
 }
 
 bool wf_join_cheapest(wf_paths *paths, const wf_edges *edges, const wf_cost *penalties,
-                      wf_random *random, wf_arena *scratch) {
+                      wf_random *random, wf_budget *budget, wf_arena *scratch) {
+    if (wf_budget_over(budget))
+        return true;
     const wf_block *mark = scratch->newest;
     wf_keyed *order = WF_NEW(scratch, wf_keyed, edges->count);
     wf_keyed *spare = WF_NEW(scratch, wf_keyed, edges->count);
     if (scratch->failed)
         return false;
-    float noise = random ? 0.3 * pow(10, wf_random_unit(random)) : 0;
+    float noise = random ? LEAST_NOISE * powf(NOISE_RANGE, (float)wf_random_unit(random)) : 0;
     for (int32_t i = 0; i < edges->count; i++) {
         float share = random ? noise * (float)wf_random_unit(random) : 0;
         const wf_edge *edge = &edges->items[i];
@@ -50,7 +56,7 @@ bool wf_join_cheapest(wf_paths *paths, const wf_edges *edges, const wf_cost *pen
         order[i] = wf_float_key((float)edge->cost * (1 + share) + (float)penalty, i);
     }
     wf_sort(order, spare, edges->count);
-    for (int32_t i = 0; i < edges->count; i++) {
+    for (int32_t i = 0; i < edges->count && !wf_budget_over_at(budget, i); i++) {
         const wf_edge *edge = &edges->items[wf_index_of(order[i])];
         wf_join_paths(paths, edge->from, edge->to);
     }
@@ -59,16 +65,16 @@ bool wf_join_cheapest(wf_paths *paths, const wf_edges *edges, const wf_cost *pen
 }
 
 bool wf_join_neighbours(wf_paths *paths, const wf_graph *part, const int32_t *nodes,
-                        const wf_neighbours *neighbours, wf_arena *scratch) {
+                        const wf_neighbours *neighbours, wf_budget *budget, wf_arena *scratch) {
     const wf_block *mark = scratch->newest;
     wf_edges edges;
-    if (!wf_neighbour_edges(part, neighbours, 0, scratch, &edges))
+    if (!wf_neighbour_edges(part, neighbours, 0, budget, scratch, &edges))
         return false;
     for (int32_t i = 0; nodes && i < edges.count; i++) {
         edges.items[i].from = nodes[edges.items[i].from];
         edges.items[i].to = nodes[edges.items[i].to];
     }
-    bool done = wf_join_cheapest(paths, &edges, NULL, NULL, scratch);
+    bool done = wf_join_cheapest(paths, &edges, NULL, NULL, budget, scratch);
     wf_arena_release(scratch, mark);
     return done;
 }
@@ -91,7 +97,7 @@ static bool join_nearest_ends(wf_paths *paths, wf_budget *budget, wf_team *team,
     wf_neighbourhood shape = {.nearest = NEAREST_ENDS};
     bool done = wf_subgraph(graph, ends, count, scratch, &loose) &&
                 wf_find_neighbours(&loose, shape, budget, team, scratch, &neighbours) &&
-                wf_join_neighbours(paths, &loose, ends, &neighbours, scratch);
+                wf_join_neighbours(paths, &loose, ends, &neighbours, budget, scratch);
     wf_arena_release(scratch, mark);
     return done;
 }

@@ -22,12 +22,12 @@ bool wf_join_paths(wf_paths *paths, int32_t a, int32_t b);
 /* Offers the edges in order of cost, with penalties and raised by a random share where those are
  * given. */
 bool wf_join_cheapest(wf_paths *paths, const wf_edges *edges, const wf_cost *penalties,
-                      wf_random *random, wf_arena *scratch);
+                      wf_random *random, wf_budget *budget, wf_arena *scratch);
 
 /* Offers the edges to the neighbours in `part`: the subgraph on `nodes`, or the whole graph where
  * that is NULL. */
 bool wf_join_neighbours(wf_paths *paths, const wf_graph *part, const int32_t *nodes,
-                        const wf_neighbours *neighbours, wf_arena *scratch);
+                        const wf_neighbours *neighbours, wf_budget *budget, wf_arena *scratch);
 
 /* Joins nearest ends until `enough` paths are left, or the budget is over. */
 bool wf_join_nearest(wf_paths *paths, int32_t enough, wf_budget *budget, wf_team *team,

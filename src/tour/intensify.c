@@ -4,7 +4,8 @@
 #include "tour/polish.h"
 #include "tour/wander.h"
 
-#define GROWTH 1.5
+#define GROWTH 1.5     /* of the population, from round to round */
+#define SAFE_SHARE 0.8 /* of the budget that a population is planned to take */
 #define MOST_MEMBERS 400.0
 #define MOST_MEMBER_NODES 12e6 /* at 16 bytes each */
 /* A round is quiet where it gains less than this share of the length for each node, so that large
@@ -20,24 +21,21 @@ typedef struct {
     double member_iterations; /* what each member of the last population cost */
 } schedule;
 
-/* Where the usual candidates have run dry, the kicks get broader ones. */
-static bool kick_round(schedule *self) {
-    wf_job *job = self->job;
-    int64_t patience = (int64_t)(job->graph->count * 0.18 + 55);
+/* Where the usual candidates have run dry, a round gets broader ones. NULL without memory. */
+static wf_candidates *round_candidates(schedule *self) {
     if (self->quiet_rounds == 0)
-        return wf_wander(job, self->candidates, patience);
-    if (!self->broad.graph &&
-        !wf_survey(job, WF_EFFORT_BROAD, self->candidates->penalties, &self->broad))
-        return false;
-    return wf_sharpen(job, WF_EFFORT_BROAD, &self->broad) &&
-           wf_wander(job, &self->broad, patience * 1);
+        return self->candidates;
+    bool ready = (self->broad.graph || wf_survey(self->job, WF_EFFORT_BROAD,
+                                                 self->candidates->penalties, &self->broad)) &&
+                 (self->quiet_rounds > 1 || wf_sharpen(self->job, WF_EFFORT_BROAD, &self->broad));
+    return ready ? &self->broad : NULL;
 }
 
 /* A population that is cut off yields nothing, so the last one is sized to the budget. Returns 0
  * where none fits. */
 static int32_t next_population(const schedule *self) {
     const wf_job *job = self->job;
-    double affordable = 0.8 * wf_budget_outlook(job->budget) / self->member_iterations;
+    double affordable = SAFE_SHARE * wf_budget_outlook(job->budget) / self->member_iterations;
     double most = WF_MIN(MOST_MEMBERS, MOST_MEMBER_NODES / job->graph->count);
     double size = WF_MIN(self->wanted_members, most);
     if (affordable < size ||
@@ -46,11 +44,12 @@ static int32_t next_population(const schedule *self) {
     return size < self->fewest_members ? 0 : (int32_t)size / 2 * 2;
 }
 
-static bool breeding_round(schedule *self, int32_t size) {
+static bool breed(schedule *self, const wf_candidates *candidates, int32_t size) {
     wf_job *job = self->job;
     int64_t before = job->budget->iterations;
-    if (!wf_sharpen(job, WF_EFFORT_THOROUGH, self->candidates) ||
-        !wf_evolve(job, self->candidates, size))
+    /* The kicks have found long edges that the founders should know of. */
+    if ((self->quiet_rounds == 0 && !wf_sharpen(job, WF_EFFORT_THOROUGH, self->candidates)) ||
+        !wf_evolve(job, candidates, size))
         return false;
     self->member_iterations = (double)(job->budget->iterations - before + 1) / size;
     self->wanted_members = WF_MIN(GROWTH * self->wanted_members, MOST_MEMBERS);
@@ -68,18 +67,21 @@ static bool stalled(const schedule *self) {
 
 bool wf_intensify(wf_job *job, wf_candidates *candidates) {
     int32_t count = job->graph->count;
-    double first_members = WF_MIN(10 + count / 200, 40);
+    /* A larger graph needs more members before they beat the kicks. */
+    double first_members = WF_MIN(10 + count / 200.0, 40);
     schedule self = {.job = job,
                      .candidates = candidates,
                      .fewest_members = 0.6 * first_members,
                      .wanted_members = first_members,
                      .member_iterations = 20 + count / 20.0};
+    int64_t patience = (int64_t)(count * 0.18 + 55);
     while (!wf_job_over(job, 0)) {
         wf_cost before = job->best.length;
-        if (!kick_round(&self))
+        const wf_candidates *chosen = round_candidates(&self);
+        if (!chosen || !wf_wander(job, chosen, patience))
             return false;
         int32_t size = next_population(&self);
-        if (size > 0 && !breeding_round(&self, size))
+        if (size > 0 && !breed(&self, chosen, size))
             return false;
         bool quiet = (double)(before - job->best.length) <= QUIET_GAIN * count * (double)before;
         self.quiet_rounds = quiet ? self.quiet_rounds + 1 : 0;

@@ -20,6 +20,9 @@
 
 enum { MAX_STEPS = WF_MAX_BREADTH * 2 * WF_MAX_CANDIDATES + WF_LANES };
 
+/* A depth takes as long as this many steps, even where it has none. */
+enum { STEPS_PER_DEPTH = 6 };
+
 /* Smaller rings are taken in by the next step wherever a patch would pay. */
 enum { SMALLEST_PATCHED_RING = 7 };
 
@@ -246,13 +249,13 @@ static void trace_move(const wf_k_opt_memory *memory, const closing *best, wf_mo
     }
 }
 
-WF_FOR_EACH_CPU static void find_move(const wf_k_opt *search, int32_t anchor, int side,
-                                      wf_move *move) {
+WF_FOR_EACH_CPU static void find_move(wf_k_opt *search, int32_t anchor, int side, wf_move *move) {
     wf_k_opt_memory *memory = search->memory;
     wf_reach reach = search->reach;
     frontier front = open_tour(search, anchor, side);
     while (front.first < front.end && front.depth < reach.k) {
         list_steps(search, &front);
+        search->work += front.step_count + STEPS_PER_DEPTH;
         find_places(memory, &front);
         int32_t count = rate_steps(search, &front, list_legal_steps(memory, &front));
         if (front.best[0].gain > 0)
@@ -266,7 +269,7 @@ WF_FOR_EACH_CPU static void find_move(const wf_k_opt *search, int32_t anchor, in
     trace_move(memory, &front.best[front.best[0].gain == 0], move);
 }
 
-bool wf_find_move(const wf_k_opt *search, int32_t anchor, int side, wf_move *move) {
+bool wf_find_move(wf_k_opt *search, int32_t anchor, int side, wf_move *move) {
     find_move(search, anchor, side, move);
     return move->gain > 0;
 }

@@ -4,7 +4,7 @@
 
 #include "tour/candidates.h"
 
-enum { WF_MAX_K = 64, WF_MAX_BREADTH = 32 };
+enum { WF_MAX_K = 64, WF_MAX_BREADTH = 16 };
 
 /* What removing each of a node's links saves, with penalties; -WF_NO_EDGE where it must stay. */
 typedef struct {
@@ -31,12 +31,13 @@ typedef struct {
     const wf_savings *savings; /* of each node */
     wf_reach reach;
     wf_k_opt_memory *memory;
+    int64_t work; /* steps looked at so far */
 } wf_k_opt;
 
 bool wf_k_opt_create(wf_k_opt *search, wf_arena *arena);
 
 /* Looks for an improving move that removes the link on one side of `anchor`: one of as few edges
  * as it can find, or else one that splits the tour. */
-bool wf_find_move(const wf_k_opt *search, int32_t anchor, int side, wf_move *move);
+bool wf_find_move(wf_k_opt *search, int32_t anchor, int side, wf_move *move);
 
 #endif

@@ -1,5 +1,4 @@
-/* Descent to a tour that no k-opt move improves, and kicks to leave it (Martin, Otto and Felten
- * 1991). */
+/* Descent to a tour that no k-opt move improves. */
 #ifndef WF_TOUR_LOCAL_SEARCH_H
 #define WF_TOUR_LOCAL_SEARCH_H
 
@@ -29,7 +28,17 @@ void wf_search_tour(wf_local_search *search, wf_tour *tour, wf_reach reach);
 /* Improves the tour until no move helps, or it is as short as `goal`. */
 void wf_descend(wf_local_search *search, wf_cost goal, wf_random *random);
 
-/* Disturbs the tour around a node and descends again, to a tour that may be longer. */
-void wf_kick(wf_local_search *search, int32_t centre, wf_random *random);
+/* The rest serve kicks. */
+
+/* Settles an edit made with the search's editor, and queues the nodes that it touched. */
+void wf_keep_edit(wf_local_search *search, wf_cost gain);
+
+/* Descends from the queued nodes alone. */
+void wf_repair(wf_local_search *search, wf_cost goal);
+
+/* Moves leave a held edge in the tour, as they do a fixed one, until its nodes are released. */
+void wf_hold_edge(wf_local_search *search, int32_t a, int32_t b);
+bool wf_is_held(const wf_local_search *search, int32_t a, int32_t b);
+void wf_release_node(wf_local_search *search, int32_t node);
 
 #endif

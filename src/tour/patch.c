@@ -80,7 +80,7 @@ static void try_joints(const wf_graph *graph, const wf_links *links, int32_t ins
         for (int j = 0; j < 2; j++) {
             wf_cost added = across - near_saving[i] - far_saving[j];
             /* A better joint whose other new edge is the shorter is found from that edge. */
-            if (added + across >= best->added && best->added < WF_NO_EDGE / 2)
+            if (added + across >= best->added)
                 continue;
             added += wf_edge_cost(graph, near[i], far[j]);
             if (added < best->added)
@@ -92,16 +92,19 @@ static joint cheapest_joint(const wf_patcher *patcher, const wf_editor *editor, 
                             wf_cost limit) {
     const wf_tour *tour = editor->tour;
     joint best = {.added = limit};
-    int width = WF_MIN(patcher->neighbours->width, 100);
+    int32_t width = patcher->neighbours->width;
+    bool enclosed = true;
     for (int32_t i = 0; i < patcher->cycle_sizes[cycle]; i++) {
         int32_t node = editor->moved[i];
         const int32_t *row = wf_neighbours_of(patcher->neighbours, node);
         for (int32_t slot = 0; slot < width; slot++)
-            if (patcher->stamps[row[slot]] != patcher->stamp)
+            if (patcher->stamps[row[slot]] != patcher->stamp) {
                 try_joints(patcher->graph, tour->links, node, row[slot], &best);
+                enclosed = false;
+            }
     }
     /* A subtour may have no neighbour outside, but some edge of the old order left it. */
-    for (int32_t i = 0; best.added >= WF_NO_EDGE / 2 && i < editor->piece_count; i++) {
+    for (int32_t i = 0; enclosed && i < editor->piece_count; i++) {
         int32_t node = tour->order[editor->pieces[i].last];
         int32_t next = wf_next_node(tour, node);
         if (editor->pieces[i].cycle == cycle && patcher->stamps[next] != patcher->stamp)

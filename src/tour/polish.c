@@ -3,15 +3,15 @@
 #include "tour/local_search.h"
 
 typedef struct {
-    int32_t nearest_points, nearest_in_matrix, per_quadrant;
-    int32_t ascent_steps, width;
-    wf_reach reach;
+    int32_t nearest_points, nearest_in_matrix, per_quadrant; /* of the sparse graph */
+    int32_t ascent_steps, width;                             /* of the candidates */
+    wf_reach reach;                                          /* of a descent */
 } settings;
 
-#define EFFORTS                                                                                    \
-    ((const settings[]){[WF_EFFORT_QUICK] = {7, 10, 1, 8, 8, {40, 6}},                             \
-                        [WF_EFFORT_THOROUGH] = {7, 10, 1, 28, 7, {50, 12}},                        \
-                        [WF_EFFORT_BROAD] = {12, 16, 3, 28, WF_MAX_CANDIDATES, {50, 12}}})
+static const settings EFFORTS[] = {
+    [WF_EFFORT_QUICK] = {7, 10, 1, 8, 8, {.k = 40, .breadth = 6}},
+    [WF_EFFORT_THOROUGH] = {7, 10, 1, 28, 7, {.k = 50, .breadth = 12}},
+    [WF_EFFORT_BROAD] = {12, 16, 3, 28, WF_MAX_CANDIDATES, {.k = 50, .breadth = 12}}};
 
 bool wf_survey(wf_job *job, wf_effort effort, const wf_cost *penalties, wf_candidates *candidates) {
     const settings *chosen = &EFFORTS[effort];

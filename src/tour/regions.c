@@ -162,7 +162,7 @@ bool wf_pass_over_regions(wf_job *job, const wf_neighbours *neighbours, const wf
     int32_t count = job->graph->count;
     int32_t wanted = WF_MAX(2, (count + pass->region_size / 2) / pass->region_size);
     int32_t threads = WF_MIN(wf_team_size(job->team), 2 * wanted);
-    int32_t batch_size = threads * (1 + count / (int)NODES_PER_BATCHED_REGION / threads);
+    int32_t batch_size = threads * (1 + count / NODES_PER_BATCHED_REGION / threads);
     int32_t batches = WF_MAX((wanted + batch_size / 2) / batch_size, batch_size > 1 ? 1 : 2);
     sweep self = {.job = job,
                   .pass = pass,

@@ -59,12 +59,12 @@ bool wf_start_tour(wf_job *job, wf_initial initial, const wf_neighbours *neighbo
     wf_arena *arena = job->arena;
     const wf_block *mark = arena->newest;
     wf_paths paths;
-    bool done = wf_paths_create(&paths, job->graph, arena) &&
-                (initial.count == 0 || keep_initial_edges(&paths, initial, neighbours, arena)) &&
-                (wf_budget_over(job->budget) ||
-                 (edges ? wf_join_cheapest(&paths, edges, NULL, NULL, arena)
-                        : wf_join_neighbours(&paths, job->graph, NULL, neighbours, arena))) &&
-                wf_join_nearest(&paths, enough, job->budget, job->team, arena);
+    bool done =
+        wf_paths_create(&paths, job->graph, arena) &&
+        (initial.count == 0 || keep_initial_edges(&paths, initial, neighbours, arena)) &&
+        (edges ? wf_join_cheapest(&paths, edges, NULL, NULL, job->budget, arena)
+               : wf_join_neighbours(&paths, job->graph, NULL, neighbours, job->budget, arena)) &&
+        wf_join_nearest(&paths, enough, job->budget, job->team, arena);
     if (done)
         wf_close_paths(&paths, &job->best);
     wf_arena_release(arena, mark);

@@ -1,52 +1,124 @@
 #include "tour/wander.h"
 
+#include "tour/kick.h"
 #include "tour/workspace.h"
+
+enum {
+    NODES_PER_KICK = 150,  /* in one outing, so that its kicks seldom meet */
+    OUTINGS_PER_ROUND = 6, /* of each of several walkers; enough to even out their work */
+    BLOCKS_PER_ZONE = 4
+};
+
+/* Gains below this share of the length do not renew the patience. */
+#define NOTABLE_GAIN 5e-5
+
+static const wf_reach REACH = {.k = 60, .breadth = 10};
+
+typedef struct {
+    wf_tour home, away;
+    int64_t kicks, most_kicks, most_work; /* in this round */
+} walker;
 
 typedef struct {
     wf_job *job;
     wf_workspace *workspaces;
-    wf_tour *walkers;
+    walker *walkers;
     int32_t walker_count;
-    int64_t kicks; /* of this round */
-    uint64_t seed;
+    int32_t outing_kicks;
+    int64_t kicks;      /* so far */
+    uint64_t seed;      /* of this round */
+    int32_t first_node; /* of this round's zones */
 } party;
 
-static void walk(void *context, int32_t index, int32_t worker) {
+/* Nodes with near numbers lie near each other. Zones take blocks of them in turn. */
+static int32_t node_in_zone(const party *self, int32_t zone, wf_random *random) {
+    int32_t count = self->job->graph->count;
+    int32_t block = wf_random_below(random, BLOCKS_PER_ZONE) * self->walker_count + zone;
+    int64_t scaled = (int64_t)block * count + wf_random_below(random, count);
+    return (int32_t)((self->first_node + scaled / (BLOCKS_PER_ZONE * self->walker_count)) % count);
+}
+
+/* A measure of time that repeats from run to run. */
+static int64_t work_done(const wf_workspace *space) {
+    return space->search.k_opt.work + space->search.patcher.work + space->crossover.patcher.work;
+}
+
+static void make_outing(const party *self, int32_t zone, walker *own, wf_random *random) {
+    wf_workspace *space = &self->workspaces[zone];
+    int64_t end = WF_MIN(own->kicks + self->outing_kicks, own->most_kicks);
+    wf_tour_copy(&own->away, &own->home);
+    wf_search_tour(&space->search, &own->away, REACH);
+    do {
+        wf_kick(&space->search, node_in_zone(self, zone, random), random);
+    } while (++own->kicks < end && work_done(space) < own->most_work &&
+             !wf_budget_over(self->job->budget));
+    wf_absorb(&space->crossover, &own->home, &own->away, random);
+    wf_absorb(&space->crossover, &own->away, &own->home, random);
+    /* Moving on at equal length crosses the plateaus of gridded points. */
+    if (own->away.length <= own->home.length)
+        wf_tour_copy(&own->home, &own->away);
+}
+
+static void walk(void *context, int32_t zone, int32_t worker) {
     (void)worker;
     const party *self = context;
     const wf_job *job = self->job;
-    wf_workspace *space = &self->workspaces[index];
-    wf_tour tour = self->walkers[index];
-    wf_random random = wf_random_seeded(self->seed + (uint64_t)index);
-    wf_absorb(&space->crossover, &tour, &job->best, &random);
-    if (tour.length > job->best.length * 1.01)
-        wf_tour_copy(&tour, &job->best);
-    wf_search_tour(&space->search, &tour, (wf_reach){60, 10});
-    for (int64_t kick = index;
-         kick < self->kicks && tour.length > wf_job_goal(job) && !wf_budget_over(job->budget);
-         kick += self->walker_count)
-        wf_kick(&space->search, wf_random_below(&random, tour.count), &random);
-    self->walkers[index].length = tour.length;
+    wf_random random = wf_random_seeded(self->seed + (uint64_t)zone);
+    walker own = self->walkers[zone];
+    wf_tour_copy(&own.home, &job->best);
+    while (own.kicks < own.most_kicks && work_done(&self->workspaces[zone]) < own.most_work &&
+           own.home.length > wf_job_goal(job) && !wf_budget_over(job->budget))
+        make_outing(self, zone, &own, &random);
+    self->walkers[zone] = own;
+}
+
+/* Several walkers get equal work rather than equal kicks, so that they finish together. */
+static void plan_round(party *self) {
+    wf_job *job = self->job;
+    int32_t count = self->walker_count;
+    int64_t kicks = self->outing_kicks * (count > 1 && self->kicks > 0 ? OUTINGS_PER_ROUND : 1);
+    int64_t work = 0;
+    for (int32_t i = 0; i < count; i++)
+        work += work_done(&self->workspaces[i]);
+    bool by_work = count > 1 && self->kicks > 0;
+    int64_t allowed = wf_budget_allow(job->budget, kicks * count * (by_work ? 2 : 1));
+    for (int32_t i = 0; i < count; i++) {
+        walker *next = &self->walkers[i];
+        next->kicks = 0;
+        next->most_kicks = (allowed + i) / count;
+        next->most_work =
+            by_work ? work_done(&self->workspaces[i]) + 1 + work / self->kicks * kicks : INT64_MAX;
+    }
+    self->seed = wf_random_next(&job->random);
+    self->first_node = wf_random_below(&job->random, job->graph->count);
+}
+
+/* Returns the round's kicks. */
+static int64_t merge_round(party *self) {
+    wf_job *job = self->job;
+    int64_t kicks = self->walkers[0].kicks;
+    wf_tour_copy(&job->best, &self->walkers[0].home);
+    for (const walker *next = self->walkers + 1; next < self->walkers + self->walker_count;
+         next++) {
+        wf_absorb(&self->workspaces->crossover, &job->best, &next->home, &job->random);
+        wf_job_offer(job, &next->home);
+        kicks += next->kicks;
+    }
+    return kicks;
 }
 
 static void run_rounds(party *self, int64_t patience) {
     wf_job *job = self->job;
-    int64_t round = (int64_t)(job->graph->count * 0.017 + 2) * self->walker_count;
     wf_cost marked = job->best.length;
-    for (int64_t made = 0, last_gain = 0;
-         !wf_job_over(job, self->kicks) && made - last_gain < patience;) {
-        self->kicks = wf_budget_allow(job->budget, round);
-        self->seed = wf_random_next(&job->random);
+    for (int64_t kicks = 0, idle = 0; !wf_job_over(job, kicks) && idle < patience;) {
+        plan_round(self);
         wf_parallel_for(job->team, self->walker_count, walk, self);
-        made += self->kicks;
-
-        for (int32_t i = 0; i < self->walker_count; i++) {
-            wf_absorb(&self->workspaces->crossover, &job->best, &self->walkers[i], &job->random);
-            wf_job_offer(job, &self->walkers[i]);
-        }
-        if ((double)(marked - job->best.length) > 5e-5 * (double)marked) {
+        kicks = merge_round(self);
+        self->kicks += kicks;
+        idle += kicks;
+        if ((double)(marked - job->best.length) > NOTABLE_GAIN * (double)marked) {
             marked = job->best.length;
-            last_gain = made;
+            idle = 0;
         }
     }
 }
@@ -54,16 +126,20 @@ static void run_rounds(party *self, int64_t patience) {
 bool wf_wander(wf_job *job, const wf_candidates *candidates, int64_t patience) {
     if (wf_job_over(job, 0))
         return true;
-    const wf_block *mark = job->arena->newest;
-    party self = {.job = job, .walker_count = wf_team_size(job->team)};
-    self.workspaces = wf_workspaces_create(job, candidates);
-    self.walkers = WF_NEW(job->arena, wf_tour, self.walker_count);
-    for (int32_t i = 0; i < self.walker_count && !job->arena->failed; i++)
-        if (wf_tour_create(&self.walkers[i], job->graph->count, job->arena))
-            wf_tour_copy(&self.walkers[i], &job->best);
-    if (job->arena->failed)
+    wf_arena *arena = job->arena;
+    const wf_block *mark = arena->newest;
+    int32_t count = job->graph->count;
+    party self = {.job = job,
+                  .workspaces = wf_workspaces_create(job, candidates),
+                  .walkers = WF_NEW(arena, walker, wf_team_size(job->team)),
+                  .walker_count = wf_team_size(job->team),
+                  .outing_kicks = 1 + count / NODES_PER_KICK};
+    for (int32_t i = 0; i < self.walker_count && !arena->failed; i++)
+        if (wf_tour_create(&self.walkers[i].home, count, arena))
+            wf_tour_create(&self.walkers[i].away, count, arena);
+    if (arena->failed)
         return false;
     run_rounds(&self, patience);
-    wf_arena_release(job->arena, mark);
+    wf_arena_release(arena, mark);
     return true;
 }
