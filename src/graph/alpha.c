@@ -11,7 +11,7 @@ typedef struct {
 } member;
 
 /* Connects two nodes, and returns the weight of the heaviest tree edge between them. */
-static float connect(member *forest, int32_t a, int32_t b, float weight, int32_t now) {
+static float unite(member *forest, int32_t a, int32_t b, float weight, int32_t now) {
     float heaviest = weight;
     while (a != b && (forest[a].joined != NEVER || forest[b].joined != NEVER)) {
         int32_t earlier = forest[a].joined < forest[b].joined ? a : b;
@@ -45,7 +45,7 @@ bool wf_order_by_alpha(const wf_graph *graph, const wf_edges *edges, const wf_co
     for (int32_t node = 0; graph->fixed && node < graph->count; node++)
         for (int side = 0; side < 2; side++)
             if (graph->fixed[node].to[side] > node)
-                connect(forest, node, graph->fixed[node].to[side], -INFINITY, now++);
+                unite(forest, node, graph->fixed[node].to[side], -INFINITY, now++);
 
     for (int32_t i = 0; i < edges->count; i++)
         order[i] = wf_float_key(weight_of(&edges->items[i], penalties), i);
@@ -53,7 +53,7 @@ bool wf_order_by_alpha(const wf_graph *graph, const wf_edges *edges, const wf_co
     for (int32_t i = 0; i < edges->count; i++) {
         const wf_edge *edge = &edges->items[wf_index_of(order[i])];
         float weight = weight_of(edge, penalties);
-        float alpha = weight - connect(forest, edge->from, edge->to, weight, now++);
+        float alpha = weight - unite(forest, edge->from, edge->to, weight, now++);
         order[i] = wf_float_key(alpha, wf_index_of(order[i]));
     }
     wf_sort(order, spare, edges->count);

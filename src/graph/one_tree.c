@@ -115,7 +115,7 @@ static double attach_special(const wf_one_tree *tree, const double *penalties, i
         lightest[0] = WF_MIN(lightest[0], weight);
     }
     double length = 0;
-    for (int i = 0; i < WF_MIN(tree->free_ends[tree->special], 2); i++) {
+    for (int i = 0; i < 2 && i < tree->free_ends[tree->special]; i++) {
         const wf_edge *edge = edge_of_weight(tree, lightest[i]);
         excess[edge->from]++;
         excess[edge->to]++;

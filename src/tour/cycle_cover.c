@@ -46,7 +46,7 @@ bool wf_find_cycle_cover(wf_job *job, wf_cycle_cover *cover) {
     *cover = (wf_cycle_cover){assignment.row_duals ? penalties : NULL,
                               assignment.complete ? successors : NULL};
     wf_cost bound = 0;
-    for (int32_t i = 0; cover->penalties && i < open.count; i++) {
+    for (int32_t i = 0; assignment.row_duals && i < open.count; i++) {
         penalties[open.exits[i]] = -assignment.row_duals[i];
         penalties[open.entries[i]] = -assignment.column_duals[i];
         bound += assignment.row_duals[i] + assignment.column_duals[i];

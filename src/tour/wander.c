@@ -137,7 +137,7 @@ bool wf_wander(wf_job *job, const wf_candidates *candidates, int64_t patience) {
     for (int32_t i = 0; i < self.walker_count && !arena->failed; i++)
         if (wf_tour_create(&self.walkers[i].home, count, arena))
             wf_tour_create(&self.walkers[i].away, count, arena);
-    if (arena->failed)
+    if (!self.workspaces || arena->failed)
         return false;
     run_rounds(&self, patience);
     wf_arena_release(arena, mark);
