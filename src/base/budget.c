@@ -7,7 +7,7 @@
 #define REPORT_INTERVAL 0.02
 /* Leaves a run without limits time to read and write a large file within its minute. */
 #define OPEN_ENDED_SECONDS 54.0
-#define OPEN_ENDED_ITERATIONS 200000.0
+#define OPEN_ENDED_ITERATIONS 150000.0
 
 void wf_budget_begin(wf_budget *budget, const wf_options *options) {
     double now = wf_now();

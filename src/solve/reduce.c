@@ -227,7 +227,9 @@ bool wf_scale_may_be_coarse(const wf_reduction *reduction, double units) {
                 least = WF_MIN(least, entries[column]);
         typical = row == 0 ? least : WF_MIN(typical, least);
     }
-    return typical > graph->least && (typical - graph->least) * reduction->scale < units;
+    typical -= graph->least;
+    bool outliers = graph->most - graph->least > 16 * typical * graph->stop_count;
+    return typical > 0 && outliers && typical * reduction->scale < units;
 }
 
 wf_cost wf_length_of_cost(const wf_reduction *reduction, double cost) {

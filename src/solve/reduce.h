@@ -20,7 +20,8 @@ wf_status wf_reduce(const wf_problem *problem, wf_arena *arena, wf_reduction *ou
 /* Chooses the integer scale again, for a matrix whose entries above `most` are not needed. */
 void wf_scale_costs(wf_reduction *reduction, double most);
 
-/* Whether the legs of a short tour could have fewer than `units` each, for want of range. */
+/* Whether the legs of a short tour could have fewer than `units` each, because some entry
+ * outweighs a whole tour. */
 bool wf_scale_may_be_coarse(const wf_reduction *reduction, double units);
 
 /* The longest tour that costs no more than `cost`, up to the rounding of its edges. */

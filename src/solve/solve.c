@@ -16,6 +16,7 @@
 
 /* With fewer, a thread spends more time waiting than working. */
 enum { STOPS_PER_THREAD = 64 };
+enum { TRIAL_ITERATIONS = 100 };
 
 typedef struct {
     const wf_options *options;
@@ -92,23 +93,23 @@ static bool refine_scale(solver *self) {
     while (wf_scale_may_be_coarse(reduction, FINE_UNITS)) {
         const wf_block *mark = self->arena.newest;
         wf_budget share;
-        wf_budget_share(&share, &self->budget, graph->count);
+        wf_budget_share(&share, &self->budget, TRIAL_ITERATIONS + graph->count / 10);
         aim_job(self);
         wf_job trial = self->job;
         trial.budget = &share;
         if (!run_method(self, &trial))
             return false;
         wf_arena_release(&self->arena, mark);
-        double most = graph->least + (double)(trial.best.length + graph->count) / reduction->scale;
-        if (!(most - graph->least < (graph->most - graph->least) / 4))
-            break;
-        wf_scale_costs(reduction, most);
-        /* Should the budget end now, this may be the only tour within the new scale. */
+        /* The search goes on from this tour, or ends with it if the budget is over. */
         int32_t *nodes = WF_NEW(&self->arena, int32_t, graph->count);
         if (!nodes)
             return false;
         memcpy(nodes, trial.best.order, (size_t)graph->count * sizeof *nodes);
         self->initial = (wf_initial){nodes, graph->count};
+        double most = graph->least + (double)(trial.best.length + graph->count) / reduction->scale;
+        if (!(most - graph->least < (graph->most - graph->least) / 4))
+            break;
+        wf_scale_costs(reduction, most);
     }
     return true;
 }

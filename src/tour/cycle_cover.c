@@ -4,7 +4,7 @@
 #include "tour/patch.h"
 
 /* Some matrices need a read of every row for each row. The duals so far serve nearly as well. */
-enum { READS_PER_ROW = 12, CELLS_ALWAYS_READ = 50000000 };
+enum { READS_PER_ROW = 40, CELLS_ALWAYS_READ = 100000000 };
 
 /* The exit and entry nodes that no fixed leg takes up. */
 typedef struct {

@@ -72,21 +72,26 @@ static bool search_by_regions(wf_job *job, wf_initial initial) {
     return true;
 }
 
-static bool search_whole(wf_job *job, wf_initial initial) {
-    const wf_graph *graph = job->graph;
-    wf_cycle_cover cover = {0};
-    wf_candidates candidates;
-    if ((graph->space == WF_SPACE_DIRECTED && !wf_find_cycle_cover(job, &cover)) ||
-        !wf_survey(job, WF_EFFORT_THOROUGH, cover.penalties, &candidates) ||
-        !wf_start_tour(job, initial, &candidates.neighbours, &candidates.edges, 1) ||
-        (cover.successors && !wf_patch_cycle_cover(job, &cover, &candidates.neighbours)))
-        return false;
-    return wf_polish(job, WF_EFFORT_QUICK, &candidates) &&
-           wf_polish(job, WF_EFFORT_THOROUGH, &candidates) && wf_intensify(job, &candidates);
+static bool start_undirected(wf_job *job, wf_initial initial, wf_candidates *candidates) {
+    return wf_survey(job, WF_EFFORT_THOROUGH, NULL, candidates) &&
+           wf_start_tour(job, initial, &candidates->neighbours, &candidates->edges, 1);
+}
+
+/* The greedy tour comes first, in case the budget ends within the assignment. */
+static bool start_directed(wf_job *job, wf_initial initial, wf_candidates *candidates) {
+    wf_cycle_cover cover;
+    return wf_build_tour(job, initial) && wf_find_cycle_cover(job, &cover) &&
+           wf_survey(job, WF_EFFORT_THOROUGH, cover.penalties, candidates) &&
+           (!cover.successors || wf_job_over(job, 0) ||
+            wf_patch_cycle_cover(job, &cover, &candidates->neighbours));
 }
 
 bool wf_search_tours(wf_job *job, wf_initial initial) {
-    const wf_graph *graph = job->graph;
-    bool large = graph->count >= FEWEST_FOR_REGIONS && graph->space != WF_SPACE_DIRECTED;
-    return large ? search_by_regions(job, initial) : search_whole(job, initial);
+    bool directed = job->graph->space == WF_SPACE_DIRECTED;
+    if (!directed && job->graph->count >= FEWEST_FOR_REGIONS)
+        return search_by_regions(job, initial);
+    wf_candidates candidates;
+    return (directed ? start_directed : start_undirected)(job, initial, &candidates) &&
+           wf_polish(job, WF_EFFORT_QUICK, &candidates) &&
+           wf_polish(job, WF_EFFORT_THOROUGH, &candidates) && wf_intensify(job, &candidates);
 }

@@ -55,9 +55,13 @@ static void cross_pair(void *context, int32_t pair, int32_t worker) {
                  &self->tours[self->pairing[2 * pair + 1]], self->bundle, &self->census, &random);
 }
 
-static void run_loop(population *self, int32_t count, wf_task_fn *task) {
-    self->seed = wf_random_next(&self->job->random);
-    wf_parallel_for(self->job->team, count, task, self);
+/* Returns the iterations to charge. */
+static int64_t run_loop(population *self, int32_t count, wf_task_fn *task, int64_t nominal) {
+    wf_job *job = self->job;
+    int64_t work = wf_team_work(job, self->workspaces);
+    self->seed = wf_random_next(&job->random);
+    wf_parallel_for(job->team, count, task, self);
+    return wf_iterations_for(job, nominal, wf_team_work(job, self->workspaces) - work);
 }
 
 static wf_tour *shortest(const population *self) {
@@ -82,11 +86,11 @@ static bool converge(population *self, int32_t bundle) {
         return false;
     self->bundle = bundle;
     int32_t per_pair = 1 + job->graph->count / NODES_PER_CROSSING_ITERATION;
-    for (int32_t idle = 0, spent = 0; !wf_job_over(job, spent) && idle < IDLE_GENERATIONS;) {
+    for (int64_t idle = 0, spent = 0; !wf_job_over(job, spent) && idle < IDLE_GENERATIONS;) {
         uint64_t before = total_length(self);
-        spent = (int32_t)wf_budget_allow(job->budget, self->size / 2 * per_pair);
+        int32_t allowed = (int32_t)wf_budget_allow(job->budget, self->size / 2 * per_pair);
         wf_random_permutation(&job->random, self->pairing, self->size);
-        run_loop(self, (spent + per_pair - 1) / per_pair, cross_pair);
+        spent = run_loop(self, (allowed + per_pair - 1) / per_pair, cross_pair, allowed);
         wf_census_update(&self->census);
         idle = total_length(self) == before ? idle + 1 : 0;
         wf_job_offer(job, shortest(self));
@@ -97,9 +101,8 @@ static bool converge(population *self, int32_t bundle) {
 
 static bool breed(population *self) {
     wf_job *job = self->job;
-    run_loop(self, self->size, found_member);
     int64_t founding = (int64_t)self->size * job->graph->count / NODES_PER_FOUNDING_ITERATION;
-    if (self->failed || wf_job_over(job, wf_budget_allow(job->budget, founding)))
+    if (wf_job_over(job, run_loop(self, self->size, found_member, founding)) || self->failed)
         return !self->failed;
     /* Single cycles keep the most variety; bundles then move what they could not. */
     if (!converge(self, 1) || !converge(self, WF_MAX_BUNDLE))

@@ -62,7 +62,7 @@ static bool stalled(const schedule *self) {
     /* A tour with a forbidden leg is no answer, so that search goes on for longer. */
     if (job->best.length >= job->graph->forbidden)
         return self->quiet_rounds >= 8;
-    return self->quiet_rounds >= (count <= 500 ? 4 : count <= 2500 ? 3 : 2);
+    return self->quiet_rounds >= (count <= 500 ? 4 : 2);
 }
 
 bool wf_intensify(wf_job *job, wf_candidates *candidates) {

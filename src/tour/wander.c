@@ -38,11 +38,6 @@ static int32_t node_in_zone(const party *self, int32_t zone, wf_random *random) 
     return (int32_t)((self->first_node + scaled / (BLOCKS_PER_ZONE * self->walker_count)) % count);
 }
 
-/* A measure of time that repeats from run to run. */
-static int64_t work_done(const wf_workspace *space) {
-    return space->search.k_opt.work + space->search.patcher.work + space->crossover.patcher.work;
-}
-
 static void make_outing(const party *self, int32_t zone, walker *own, wf_random *random) {
     wf_workspace *space = &self->workspaces[zone];
     int64_t end = WF_MIN(own->kicks + self->outing_kicks, own->most_kicks);
@@ -50,7 +45,7 @@ static void make_outing(const party *self, int32_t zone, walker *own, wf_random 
     wf_search_tour(&space->search, &own->away, REACH);
     do {
         wf_kick(&space->search, node_in_zone(self, zone, random), random);
-    } while (++own->kicks < end && work_done(space) < own->most_work &&
+    } while (++own->kicks < end && wf_work_done(space) < own->most_work &&
              !wf_budget_over(self->job->budget));
     wf_absorb(&space->crossover, &own->home, &own->away, random);
     wf_absorb(&space->crossover, &own->away, &own->home, random);
@@ -66,7 +61,7 @@ static void walk(void *context, int32_t zone, int32_t worker) {
     wf_random random = wf_random_seeded(self->seed + (uint64_t)zone);
     walker own = self->walkers[zone];
     wf_tour_copy(&own.home, &job->best);
-    while (own.kicks < own.most_kicks && work_done(&self->workspaces[zone]) < own.most_work &&
+    while (own.kicks < own.most_kicks && wf_work_done(&self->workspaces[zone]) < own.most_work &&
            own.home.length > wf_job_goal(job) && !wf_budget_over(job->budget))
         make_outing(self, zone, &own, &random);
     self->walkers[zone] = own;
@@ -77,17 +72,16 @@ static void plan_round(party *self) {
     wf_job *job = self->job;
     int32_t count = self->walker_count;
     int64_t kicks = self->outing_kicks * (count > 1 && self->kicks > 0 ? OUTINGS_PER_ROUND : 1);
-    int64_t work = 0;
-    for (int32_t i = 0; i < count; i++)
-        work += work_done(&self->workspaces[i]);
+    int64_t work = wf_team_work(job, self->workspaces);
     bool by_work = count > 1 && self->kicks > 0;
     int64_t allowed = wf_budget_allow(job->budget, kicks * count * (by_work ? 2 : 1));
     for (int32_t i = 0; i < count; i++) {
         walker *next = &self->walkers[i];
         next->kicks = 0;
         next->most_kicks = (allowed + i) / count;
-        next->most_work =
-            by_work ? work_done(&self->workspaces[i]) + 1 + work / self->kicks * kicks : INT64_MAX;
+        next->most_work = by_work
+                              ? wf_work_done(&self->workspaces[i]) + 1 + work / self->kicks * kicks
+                              : INT64_MAX;
     }
     self->seed = wf_random_next(&job->random);
     self->first_node = wf_random_below(&job->random, job->graph->count);
@@ -110,12 +104,14 @@ static int64_t merge_round(party *self) {
 static void run_rounds(party *self, int64_t patience) {
     wf_job *job = self->job;
     wf_cost marked = job->best.length;
-    for (int64_t kicks = 0, idle = 0; !wf_job_over(job, kicks) && idle < patience;) {
+    for (int64_t spent = 0, idle = 0; !wf_job_over(job, spent) && idle < patience;) {
+        int64_t work = wf_team_work(job, self->workspaces);
         plan_round(self);
         wf_parallel_for(job->team, self->walker_count, walk, self);
-        kicks = merge_round(self);
+        int64_t kicks = merge_round(self);
         self->kicks += kicks;
-        idle += kicks;
+        spent = wf_iterations_for(job, kicks, wf_team_work(job, self->workspaces) - work);
+        idle += spent;
         if ((double)(marked - job->best.length) > NOTABLE_GAIN * (double)marked) {
             marked = job->best.length;
             idle = 0;

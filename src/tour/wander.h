@@ -7,7 +7,7 @@
 #include "tour/candidates.h"
 #include "tour/job.h"
 
-/* Goes on until `patience` kicks in a row bring next to nothing, or the job is over. */
+/* Goes on until `patience` iterations in a row bring next to nothing, or the job is over. */
 bool wf_wander(wf_job *job, const wf_candidates *candidates, int64_t patience);
 
 #endif
