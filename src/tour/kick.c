@@ -2,7 +2,7 @@
 
 /* Milder kicks are mostly undone by the descent that follows. */
 enum { MOST_CUTS = 20, NODES_PER_CUT = 8, NEIGHBOUR_STEPS = 14, MOST_TOUR_STEPS = 40 };
-enum { FORCED_EDGES = 5, FORCED_CANDIDATES = 7 };
+enum { EDGES_COMPARED = 6, FORCED_EDGES = 5, FORCED_CANDIDATES = 7 };
 
 /* Some steps between neighbours, and then some along the tour. */
 static int32_t roam(const wf_local_search *search, int32_t node, wf_random *random) {
@@ -14,6 +14,22 @@ static int32_t roam(const wf_local_search *search, int32_t node, wf_random *rand
     return tour->order[position % tour->count];
 }
 
+/* Long edges decide the shape of a tour, and a random choice would seldom cut one. */
+static int32_t longest_edge_ahead(const wf_local_search *search, int32_t node) {
+    int32_t longest = node;
+    wf_cost most = -1;
+    for (int32_t step = 0; step < EDGES_COMPARED; step++) {
+        int32_t next = wf_next_node(search->tour, node);
+        wf_cost cost = wf_is_held(search, node, next)
+                           ? -1
+                           : wf_edge_cost(search->candidates->graph, node, next);
+        longest = cost > most ? node : longest;
+        most = WF_MAX(most, cost);
+        node = next;
+    }
+    return longest;
+}
+
 /* Picks edges along a random walk, each by its first node, and sorts them into tour order. */
 static int32_t choose_cuts(const wf_local_search *search, int32_t node, wf_random *random,
                            wf_keyed *cuts) {
@@ -21,8 +37,7 @@ static int32_t choose_cuts(const wf_local_search *search, int32_t node, wf_rando
     int32_t wanted = WF_MIN(MOST_CUTS, 3 + tour->count / NODES_PER_CUT);
     int32_t count = 0;
     for (int32_t tries = 0; count < wanted && tries < 2 * wanted; tries++) {
-        if (wf_is_held(search, node, wf_next_node(tour, node)))
-            node = wf_next_node(tour, node);
+        node = longest_edge_ahead(search, node);
         bool usable = !wf_is_held(search, node, wf_next_node(tour, node));
         for (int32_t i = 0; i < count; i++) {
             int32_t other = wf_index_of(cuts[i]);

@@ -71,17 +71,19 @@ static void walk(void *context, int32_t zone, int32_t worker) {
 static void plan_round(party *self) {
     wf_job *job = self->job;
     int32_t count = self->walker_count;
-    int64_t kicks = self->outing_kicks * (count > 1 && self->kicks > 0 ? OUTINGS_PER_ROUND : 1);
-    int64_t work = wf_team_work(job, self->workspaces);
-    bool by_work = count > 1 && self->kicks > 0;
-    int64_t allowed = wf_budget_allow(job->budget, kicks * count * (by_work ? 2 : 1));
+    int64_t kicks = self->outing_kicks * (int64_t)count;
+    int64_t work = wf_budget_allow(job->budget, INT32_MAX) * WF_WORK_PER_ITERATION;
+    if (count > 1 && self->kicks > 0) {
+        kicks *= OUTINGS_PER_ROUND;
+        work = WF_MIN(work, wf_team_work(job, self->workspaces) / self->kicks * kicks);
+        kicks *= 2;
+    }
+    kicks = wf_budget_allow(job->budget, kicks);
     for (int32_t i = 0; i < count; i++) {
         walker *next = &self->walkers[i];
         next->kicks = 0;
-        next->most_kicks = (allowed + i) / count;
-        next->most_work = by_work
-                              ? wf_work_done(&self->workspaces[i]) + 1 + work / self->kicks * kicks
-                              : INT64_MAX;
+        next->most_kicks = (kicks + i) / count;
+        next->most_work = wf_work_done(&self->workspaces[i]) + 1 + work / count;
     }
     self->seed = wf_random_next(&job->random);
     self->first_node = wf_random_below(&job->random, job->graph->count);

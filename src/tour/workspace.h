@@ -6,7 +6,7 @@
 #include "tour/job.h"
 #include "tour/local_search.h"
 
-enum { WF_WORK_PER_ITERATION = 16000 };
+enum { WF_WORK_PER_ITERATION = 6000 };
 
 typedef struct {
     wf_local_search search;
