@@ -126,7 +126,7 @@ bool wf_evolve(wf_job *job, const wf_candidates *candidates, int32_t size) {
                        .workspaces = wf_workspaces_create(job, candidates)};
     for (int32_t i = 0; i < size && !arena->failed; i++)
         wf_tour_create(&self.tours[i], job->graph->count, arena);
-    bool done = !arena->failed && breed(&self);
+    bool done = self.workspaces && !arena->failed && breed(&self);
     wf_arena_release(arena, mark);
     return done;
 }
