@@ -19,7 +19,7 @@ class Small(Suite):
     """A case is a size, and each seed is an instance. The cap stands in for a missing LKH."""
 
     name = "small"
-    default = Settings(seeds=30, cap=0.01)
+    default = Settings(seeds=300, cap=0.01)
     full = Settings(seeds=1000, cap=0.01, full=True)
     peers = (LKH_DEFAULT,)
 

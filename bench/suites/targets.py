@@ -211,4 +211,7 @@ class HeldOut(Targets):
             return self.SUBSET.split()
         sizes = data.sizes().items()
         others = {name for name, size in sizes if 100 <= size <= 20_000} - {*self.INSTANCES.split()}
-        return [name for name, _ in sizes if name in others]
+        # The peers ignore fixed edges, or leave them out of the cost.
+        return [
+            name for name, _ in sizes if name in others and not data.published(name)[0].fixed_edges
+        ]

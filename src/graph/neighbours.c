@@ -4,12 +4,18 @@
 
 enum { POINTS_PER_TASK = 1024, ROWS_PER_TASK = 64 };
 
+/* Each has room for every node. */
+typedef struct {
+    wf_cost *costs, *rival_costs;
+    int32_t *lit; /* the nodes in no neighbour's shadow */
+} row_buffers;
+
 typedef struct {
     const wf_graph *graph;
     wf_neighbourhood shape;
     wf_budget *budget;
     const wf_kd_tree *tree;
-    wf_cost *row_costs; /* a row for each worker */
+    row_buffers *buffers; /* for each worker */
     wf_neighbours *out;
 } finder;
 
@@ -47,18 +53,32 @@ static int32_t take_cheapest(const wf_cost *costs, int32_t count, int32_t node, 
 
 /* A matrix has no directions. In their place: the nearest nodes that are nearer to this node
  * than to any of its neighbours so far. */
-static void add_unshadowed(const wf_graph *graph, int32_t node, wf_cost *costs, int32_t *row,
-                           int32_t size, int32_t width) {
+static void add_unshadowed(const wf_graph *graph, int32_t node, const row_buffers *buffers,
+                           int32_t *row, int32_t size, int32_t width) {
+    const wf_cost *costs = buffers->costs;
+    int32_t *lit = buffers->lit;
+    int32_t count = 0;
+    for (int32_t step = 1, other = node; step < graph->count; step++) {
+        other = other + 1 < graph->count ? other + 1 : 0;
+        lit[count] = other;
+        count += costs[other] < WF_NO_EDGE / 2;
+    }
     for (int32_t applied = 0; size < width; size++) {
         for (; applied < size; applied++) {
-            costs[row[applied]] = WF_NO_EDGE;
-            for (int32_t other = 0; other < graph->count; other++)
-                if (costs[other] != WF_NO_EDGE &&
-                    wf_edge_cost(graph, row[applied], other) < costs[other])
-                    costs[other] = WF_NO_EDGE;
+            wf_cost_row(graph, row[applied], lit, count, buffers->rival_costs);
+            int32_t kept = 0;
+            for (int32_t i = 0; i < count; i++) {
+                int32_t other = lit[kept] = lit[i];
+                kept += (other != row[applied]) & (buffers->rival_costs[i] >= costs[other]);
+            }
+            count = kept;
         }
-        if (!take_cheapest(costs, graph->count, node, 1, row + size))
+        if (count == 0)
             return;
+        int32_t nearest = lit[0];
+        for (int32_t i = 1; i < count; i++)
+            nearest = costs[lit[i]] < costs[nearest] ? lit[i] : nearest;
+        row[size] = nearest;
     }
 }
 
@@ -68,7 +88,7 @@ static void find_for_rows(void *context, int32_t task, int32_t worker) {
     const wf_cost *penalties = self->shape.penalties;
     bool directed = graph->space == WF_SPACE_DIRECTED;
     int32_t left_out = directed ? WF_NO_NODE : graph->hub;
-    wf_cost *costs = self->row_costs + (size_t)worker * (size_t)graph->count;
+    wf_cost *costs = self->buffers[worker].costs;
     int32_t end = WF_MIN((task + 1) * ROWS_PER_TASK, graph->count);
     for (int32_t node = task * ROWS_PER_TASK; node < end && !wf_budget_over(self->budget); node++) {
         if (node == left_out)
@@ -80,8 +100,8 @@ static void find_for_rows(void *context, int32_t task, int32_t worker) {
             costs[left_out] = WF_NO_EDGE;
         int32_t *row = wf_neighbours_of(self->out, node);
         int32_t size = take_cheapest(costs, graph->count, node, self->shape.nearest, row);
-        if (!directed)
-            add_unshadowed(graph, node, costs, row, size, self->out->width);
+        if (!directed && self->shape.per_quadrant > 0)
+            add_unshadowed(graph, node, &self->buffers[worker], row, size, self->out->width);
     }
 }
 
@@ -105,8 +125,12 @@ bool wf_find_neighbours(const wf_graph *graph, wf_neighbourhood shape, wf_budget
             return false;
         wf_parallel_for(team, graph->count / POINTS_PER_TASK + 1, find_for_points, &self);
     } else {
-        self.row_costs = WF_NEW(arena, wf_cost, (size_t)wf_team_size(team) * (size_t)graph->count);
-        if (!self.row_costs)
+        self.buffers = WF_NEW(arena, row_buffers, wf_team_size(team));
+        for (int32_t i = 0; self.buffers && i < wf_team_size(team); i++)
+            self.buffers[i] = (row_buffers){WF_NEW(arena, wf_cost, graph->count),
+                                            WF_NEW(arena, wf_cost, graph->count),
+                                            WF_NEW(arena, int32_t, graph->count)};
+        if (!self.buffers || arena->failed)
             return false;
         wf_parallel_for(team, graph->count / ROWS_PER_TASK + 1, find_for_rows, &self);
     }
