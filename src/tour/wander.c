@@ -5,7 +5,8 @@
 
 enum {
     NODES_PER_KICK = 150,  /* in one outing, so that its kicks seldom meet */
-    OUTINGS_PER_ROUND = 6, /* of each of several walkers; enough to even out their work */
+    KICKS_PER_ROUND = 120, /* of each of several walkers; enough to outweigh the merging */
+    MOST_OUTINGS = 6,      /* in a round */
     BLOCKS_PER_ZONE = 4
 };
 
@@ -61,8 +62,11 @@ static void walk(void *context, int32_t zone, int32_t worker) {
     wf_random random = wf_random_seeded(self->seed + (uint64_t)zone);
     walker own = self->walkers[zone];
     wf_tour_copy(&own.home, &job->best);
+    /* The walkers' gains add up, so each needs only its share of the way. */
+    wf_cost goal =
+        job->best.length - 1 - (job->best.length - wf_job_goal(job) - 1) / self->walker_count;
     while (own.kicks < own.most_kicks && wf_work_done(&self->workspaces[zone]) < own.most_work &&
-           own.home.length > wf_job_goal(job) && !wf_budget_over(job->budget))
+           own.home.length > goal && !wf_budget_over(job->budget))
         make_outing(self, zone, &own, &random);
     self->walkers[zone] = own;
 }
@@ -74,7 +78,7 @@ static void plan_round(party *self) {
     int64_t kicks = self->outing_kicks * (int64_t)count;
     int64_t work = wf_budget_allow(job->budget, INT32_MAX) * WF_WORK_PER_ITERATION;
     if (count > 1 && self->kicks > 0) {
-        kicks *= OUTINGS_PER_ROUND;
+        kicks *= WF_MIN(1 + KICKS_PER_ROUND / self->outing_kicks, MOST_OUTINGS);
         work = WF_MIN(work, wf_team_work(job, self->workspaces) / self->kicks * kicks);
         kicks *= 2;
     }
