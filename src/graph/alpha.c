@@ -28,10 +28,6 @@ static float unite(member *forest, int32_t a, int32_t b, float weight, int32_t n
     return weight;
 }
 
-static float weight_of(const wf_edge *edge, const wf_cost *penalties) {
-    return (float)(edge->cost + penalties[edge->from] + penalties[edge->to]);
-}
-
 bool wf_order_by_alpha(const wf_graph *graph, const wf_edges *edges, const wf_cost *penalties,
                        wf_arena *scratch, wf_keyed *order) {
     const wf_block *mark = scratch->newest;
@@ -48,11 +44,11 @@ bool wf_order_by_alpha(const wf_graph *graph, const wf_edges *edges, const wf_co
                 unite(forest, node, graph->fixed[node].to[side], -INFINITY, now++);
 
     for (int32_t i = 0; i < edges->count; i++)
-        order[i] = wf_float_key(weight_of(&edges->items[i], penalties), i);
+        order[i] = wf_float_key((float)wf_edge_weight(&edges->items[i], penalties), i);
     wf_sort(order, spare, edges->count);
     for (int32_t i = 0; i < edges->count; i++) {
         const wf_edge *edge = &edges->items[wf_index_of(order[i])];
-        float weight = weight_of(edge, penalties);
+        float weight = (float)wf_edge_weight(edge, penalties);
         float alpha = weight - unite(forest, edge->from, edge->to, weight, now++);
         order[i] = wf_float_key(alpha, wf_index_of(order[i]));
     }

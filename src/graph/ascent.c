@@ -29,7 +29,7 @@ static bool find_spacings(const wf_graph *graph, const wf_edges *edges, const wf
             if (edge->from == graph->hub || edge->to == graph->hub ||
                 edge->cost >= graph->forbidden)
                 continue;
-            double weight = (double)(edge->cost + penalties[edge->from] + penalties[edge->to]);
+            double weight = (double)wf_edge_weight(edge, penalties);
             for (int side = 0; side < 2; side++) {
                 surroundings *end = &nodes[side ? edge->to : edge->from];
                 end->least = WF_MIN(end->least, weight);

@@ -109,6 +109,16 @@ static inline bool wf_is_exit(const wf_graph *graph, int32_t node) {
     return graph->sites[node] & 1;
 }
 
+/* The hub where it is equally near to every node, and so nobody's neighbour; else WF_NO_NODE. */
+static inline int32_t wf_undirected_hub(const wf_graph *graph) {
+    return graph->space == WF_SPACE_DIRECTED ? WF_NO_NODE : graph->hub;
+}
+
+/* An edge's cost with the penalties of its ends. */
+static inline wf_cost wf_edge_weight(const wf_edge *edge, const wf_cost *penalties) {
+    return edge->cost + penalties[edge->from] + penalties[edge->to];
+}
+
 /* Links for `count` nodes, all WF_NO_NODE. */
 wf_links *wf_links_create(wf_arena *arena, int32_t count);
 

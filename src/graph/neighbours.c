@@ -87,7 +87,7 @@ static void find_for_rows(void *context, int32_t task, int32_t worker) {
     const wf_graph *graph = self->graph;
     const wf_cost *penalties = self->shape.penalties;
     bool directed = graph->space == WF_SPACE_DIRECTED;
-    int32_t left_out = directed ? WF_NO_NODE : graph->hub;
+    int32_t left_out = wf_undirected_hub(graph);
     wf_cost *costs = self->buffers[worker].costs;
     int32_t end = WF_MIN((task + 1) * ROWS_PER_TASK, graph->count);
     for (int32_t node = task * ROWS_PER_TASK; node < end && !wf_budget_over(self->budget); node++) {

@@ -67,7 +67,7 @@ wf_canvas wf_canvas_for(const wf_result *result, double margin) {
     double drawn =
         result->problem->coordinates ? fit_map(&canvas, WIDTH - 2 * EDGE - 2 * margin) : RING;
     double height = fmax(LOWEST, round(drawn + 2 * margin));
-    canvas.frame = (wf_box){EDGE, HEADER, WIDTH - EDGE, HEADER + height};
+    canvas.frame = (wf_rectangle){EDGE, HEADER, WIDTH - EDGE, HEADER + height};
     canvas.height = HEADER + height + FOOTER;
     return canvas;
 }

@@ -10,16 +10,16 @@ typedef struct {
 
 typedef struct {
     double left, top, right, bottom;
-} wf_box;
+} wf_rectangle;
 
 typedef struct {
     const wf_result *result;
     double width, height;
-    wf_box frame;     /* the panel that holds the drawing */
-    double scale[2];  /* pixels for each unit of the map */
-    double centre[2]; /* on the map */
-    double west;      /* on a globe, the longitude at which it is cut open */
-    double spacing;   /* pixels between neighbours, roughly */
+    wf_rectangle frame; /* the panel that holds the drawing */
+    double scale[2];    /* pixels for each unit of the map */
+    double centre[2];   /* on the map */
+    double west;        /* on a globe, the longitude at which it is cut open */
+    double spacing;     /* pixels between neighbours, roughly */
 } wf_canvas;
 
 /* `margin` leaves room inside the frame for labels. */

@@ -40,12 +40,13 @@ static double fit_name(wf_excerpt *name) {
     return ems * FONT_SIZE;
 }
 
-static bool overlap(wf_box a, wf_box b) {
+static bool overlap(wf_rectangle a, wf_rectangle b) {
     return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
-static bool leg_crosses(wf_pixel a, wf_pixel b, wf_box box) {
-    if (!overlap((wf_box){fmin(a.x, b.x), fmin(a.y, b.y), fmax(a.x, b.x), fmax(a.y, b.y)}, box))
+static bool leg_crosses(wf_pixel a, wf_pixel b, wf_rectangle box) {
+    if (!overlap((wf_rectangle){fmin(a.x, b.x), fmin(a.y, b.y), fmax(a.x, b.x), fmax(a.y, b.y)},
+                 box))
         return false;
     double off_line = (b.x - a.x) * ((box.top + box.bottom) / 2 - a.y) -
                       (b.y - a.y) * ((box.left + box.right) / 2 - a.x);
@@ -56,13 +57,13 @@ static bool leg_crosses(wf_pixel a, wf_pixel b, wf_box box) {
 typedef struct {
     const wf_canvas *canvas;
     wf_pixel stops[WF_MOST_LABELS + 1];
-    wf_box taken[2 * WF_MOST_LABELS]; /* markers, then the labels placed */
+    wf_rectangle taken[2 * WF_MOST_LABELS]; /* markers, then the labels placed */
     int32_t count, taken_count;
 } layout;
 
 /* The legs that run under a box, or INFINITY where it cannot go. */
-static double clutter(const layout *page, wf_box box) {
-    wf_box frame = page->canvas->frame;
+static double clutter(const layout *page, wf_rectangle box) {
+    wf_rectangle frame = page->canvas->frame;
     if (box.left < frame.left + 3 || box.right > frame.right - 3)
         return INFINITY;
     for (int32_t i = 0; i < page->taken_count; i++)
@@ -84,7 +85,7 @@ static void put_label(wf_writer *out, layout *page, int32_t position, double rad
     double half_width = fit_name(&name) / 2;
     double half_height = FONT_SIZE * 0.56;
     wf_pixel stop = page->stops[position];
-    wf_box best = {0};
+    wf_rectangle best = {0};
     double least = INFINITY;
     int32_t anchor = 0;
     for (int32_t i = 0; i < 8; i++) {
@@ -92,7 +93,7 @@ static void put_label(wf_writer *out, layout *page, int32_t position, double rad
         double gap = (radius + 4) * (i < 4 ? 1 : 0.8);
         double x = stop.x + side.x * (gap + half_width);
         double y = stop.y + side.y * (gap + half_height);
-        wf_box box = {x - half_width, y - half_height, x + half_width, y + half_height};
+        wf_rectangle box = {x - half_width, y - half_height, x + half_width, y + half_height};
         /* The inside of the ring is for its legs' costs. */
         wf_pixel outward = wf_ring_pixel(page->canvas, position, 2 * radius + half_width);
         double cost = clutter(page, box) +
@@ -123,7 +124,7 @@ void wf_put_svg_labels(wf_writer *out, const wf_canvas *canvas, double radius) {
     for (int32_t position = 0; position < page.count; position++) {
         wf_pixel at = page.stops[position];
         page.taken[page.taken_count++] =
-            (wf_box){at.x - radius, at.y - radius, at.x + radius, at.y + radius};
+            (wf_rectangle){at.x - radius, at.y - radius, at.x + radius, at.y + radius};
     }
     wf_print(out, "<g font-size=\"%d\" fill=\"" WF_INK "\">\n", FONT_SIZE);
     for (int32_t position = 0; position < page.count; position++)

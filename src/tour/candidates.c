@@ -3,10 +3,6 @@
 #include "graph/alpha.h"
 #include "graph/ascent.h"
 
-static bool is_undirected_hub(const wf_graph *graph, int32_t node) {
-    return node == graph->hub && graph->space != WF_SPACE_DIRECTED;
-}
-
 static void add_edge(wf_candidates *candidates, int32_t a, int32_t b) {
     if (!wf_is_fixed(candidates->graph, a, b))
         candidates->edges.items[candidates->edges.count++] =
@@ -27,9 +23,10 @@ bool wf_candidates_create(wf_candidates *candidates, const wf_graph *graph, wf_n
         return false;
     if (shape.penalties)
         memcpy(candidates->penalties, shape.penalties, (size_t)graph->count * sizeof(wf_cost));
-    for (int32_t node = 0; graph->hub != WF_NO_NODE && node < graph->count; node++)
-        if (node != graph->hub && graph->space != WF_SPACE_DIRECTED)
-            add_edge(candidates, node, graph->hub);
+    int32_t hub = wf_undirected_hub(graph);
+    for (int32_t node = 0; hub != WF_NO_NODE && node < graph->count; node++)
+        if (node != hub)
+            add_edge(candidates, node, hub);
     candidates->first_from_tours = candidates->edges.count;
     return true;
 }
@@ -46,10 +43,11 @@ bool wf_candidates_add_tour(wf_candidates *candidates, const wf_tour *tour, wf_a
         known[edge.from] |= wf_next_node(tour, edge.from) == edge.to;
         known[edge.to] |= wf_next_node(tour, edge.to) == edge.from;
     }
+    int32_t hub = wf_undirected_hub(graph);
     int32_t end = candidates->first_from_tours + 2 * graph->count;
     for (int32_t node = 0; node < graph->count && edges->count < end; node++) {
         int32_t next = wf_next_node(tour, node);
-        if (!known[node] && !is_undirected_hub(graph, node) && !is_undirected_hub(graph, next) &&
+        if (!known[node] && node != hub && next != hub &&
             !wf_is_neighbour(&candidates->neighbours, node, next) &&
             !wf_is_neighbour(&candidates->neighbours, next, node))
             add_edge(candidates, node, next);
@@ -88,7 +86,7 @@ bool wf_choose_candidates(wf_candidates *candidates, int32_t steps, int32_t widt
             wf_candidates_of(candidates, node)[slot] = (wf_candidate){WF_NO_EDGE, node};
     for (int32_t i = 0; i < edges->count; i++) {
         wf_edge edge = edges->items[wf_index_of(order[i])];
-        wf_cost cost = edge.cost + penalties[edge.from] + penalties[edge.to];
+        wf_cost cost = wf_edge_weight(&edge, penalties);
         offer(wf_candidates_of(candidates, edge.from), &sizes[edge.from], width,
               (wf_candidate){cost, edge.to});
         offer(wf_candidates_of(candidates, edge.to), &sizes[edge.to], width,
