@@ -1,4 +1,4 @@
-/* Wayfare: shortest tours and paths.
+/* Wayfare: shortest tours, paths and vehicle routes.
  *
  * The library has no global state, never prints and never exits. A problem may be shared by
  * threads once it is set up. Stops are numbered from 0. Every `error` argument may be NULL, a
@@ -103,6 +103,43 @@ typedef enum { WF_LAYOUT_UNIFORM, WF_LAYOUT_CLUSTERED } wf_layout;
 wf_status wf_generate_tsp(int32_t count, wf_layout layout, uint64_t seed, wf_problem **out,
                           wf_error *error);
 
+/* ---- Vehicles ----
+ *
+ * Loads, time windows, a limit on duration or a number of vehicles make a problem one of vehicle
+ * routes. All vehicles are alike and leave from the depot, which is the start (stop 0 by default);
+ * in an open problem they do not return. Arrays hold a number for each stop and are copied; NULL
+ * takes them away. Settings that contradict each other are refused by wf_solve and wf_check. */
+
+wf_status wf_problem_set_demands(wf_problem *problem, const double *demands, wf_error *error);
+
+/* INFINITY means no limit. */
+wf_status wf_problem_set_capacity(wf_problem *problem, double capacity, wf_error *error);
+
+/* At most this many routes; 0 means as many as needed. */
+wf_status wf_problem_set_vehicles(wf_problem *problem, int32_t vehicles, wf_error *error);
+
+/* Service starts from `earliest` (default 0) to `latest` (default INFINITY), and a vehicle that
+ * is early waits. The depot's window bounds leaving and returning. */
+wf_status wf_problem_set_windows(wf_problem *problem, const double *earliest, const double *latest,
+                                 wf_error *error);
+
+/* The time spent at each stop. The depot's is spent once, before leaving. */
+wf_status wf_problem_set_service(wf_problem *problem, const double *service, wf_error *error);
+
+/* A square matrix of travel times, row by row. INFINITY forbids a leg. */
+wf_status wf_problem_set_durations(wf_problem *problem, const double *durations, wf_error *error);
+
+/* Turns costs in metres into travel times in minutes; 0 means that a leg takes as long as it
+ * costs. */
+wf_status wf_problem_set_speed(wf_problem *problem, double kilometres_per_hour, wf_error *error);
+
+/* Limits each route's travel, service and waiting. A vehicle may set out late to wait less.
+ * INFINITY means no limit. */
+wf_status wf_problem_set_max_duration(wf_problem *problem, double duration, wf_error *error);
+
+/* The travel time of one leg; INFINITY where it is forbidden. */
+double wf_problem_duration(const wf_problem *problem, int32_t from, int32_t to);
+
 /* ---- Plans ---- */
 
 typedef struct wf_plan wf_plan;
@@ -127,6 +164,10 @@ typedef struct {
 
 /* Copies one route, to be checked or to start a search from. */
 wf_status wf_plan_from_stops(const int32_t *stops, int32_t count, wf_plan **out, wf_error *error);
+
+/* Copies routes that lie one after another in `stops`, each beginning with the depot. */
+wf_status wf_plan_from_routes(const int32_t *stops, const int32_t *route_sizes, int32_t route_count,
+                              wf_plan **out, wf_error *error);
 
 int32_t wf_plan_route_count(const wf_plan *plan);
 

@@ -11,8 +11,11 @@
 wf_problem *wf_problem_create(void) {
     wf_problem *problem = malloc(sizeof *problem);
     if (problem)
-        *problem = (wf_problem){
-            .dimensions = 2, .symmetric = true, .start = WF_NO_STOP, .end = WF_NO_STOP};
+        *problem = (wf_problem){.dimensions = 2,
+                                .symmetric = true,
+                                .start = WF_NO_STOP,
+                                .end = WF_NO_STOP,
+                                .fleet = {.capacity = INFINITY, .max_duration = INFINITY}};
     return problem;
 }
 

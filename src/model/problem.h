@@ -2,6 +2,7 @@
 #ifndef WF_MODEL_PROBLEM_H
 #define WF_MODEL_PROBLEM_H
 
+#include "model/fleet.h"
 #include "model/labels.h"
 #include "wayfare.h"
 
@@ -52,6 +53,8 @@ struct wf_problem {
     wf_leg *fixed; /* required legs between different stops; they may contradict each other */
     int32_t fixed_count;
     size_t fixed_room;
+
+    wf_fleet fleet;
 
     wf_labels ids, names; /* either may be absent, and any label empty */
     bool captioned;       /* names come from some other column, and do not stand in for ids */

@@ -1,0 +1,43 @@
+/* The vehicles of a problem, and the loads and times that their routes must keep to. */
+#ifndef WF_MODEL_FLEET_H
+#define WF_MODEL_FLEET_H
+
+#include "wayfare.h"
+
+#include <math.h>
+
+/* Decimals that add up to a limit exactly must fit, so a sum may pass it by this share of it. */
+#define WF_LOAD_TOLERANCE 1e-12
+#define WF_TIME_TOLERANCE 1e-11
+
+/* Each array has a number for every stop, or is NULL. No number is negative or NaN. */
+typedef struct {
+    double *demands;
+    double capacity;  /* above 0; INFINITY where there is no limit */
+    int32_t vehicles; /* 0 for as many as needed */
+
+    double *earliest,
+        *latest; /* of the start of service; both or neither; `latest` may be INFINITY */
+    double *service;
+    double *durations;   /* count x count travel times; INFINITY forbids; the diagonal is 0 */
+    double speed;        /* km/h, where costs in metres stand for minutes; else 0 */
+    double max_duration; /* INFINITY where there is no limit */
+} wf_fleet;
+
+/* Whether time can rule a route out. */
+static inline bool wf_limits_time(const wf_fleet *fleet) {
+    return fleet->latest || fleet->max_duration < INFINITY;
+}
+
+/* Whether plans are routes from a depot, rather than one tour or path. */
+static inline bool wf_has_vehicles(const wf_fleet *fleet) {
+    return fleet->demands || fleet->capacity < INFINITY || fleet->vehicles > 0 ||
+           wf_limits_time(fleet);
+}
+
+int32_t wf_depot(const wf_problem *problem);
+
+/* Refuses settings that are incomplete or contradict each other. */
+wf_status wf_check_fleet(const wf_problem *problem, wf_error *error);
+
+#endif
