@@ -1,6 +1,7 @@
 /* Reading what the command line names. */
 #include "commands.h"
 #include "io/text.h"
+#include "model/problem.h"
 
 #include <string.h>
 
@@ -32,18 +33,32 @@ static wf_input input_for(const request *asked, const char *path) {
 
 static wf_status find_end(const wf_problem *problem, const char *option, const char *id,
                           int32_t *stop, wf_error *error) {
-    *stop = WF_NO_STOP;
     return id ? wf_blame(option, wf_problem_find(problem, id, stop, error), error) : WF_OK;
 }
 
+static wf_status apply_fleet(const request *asked, wf_problem *problem, wf_error *error) {
+    if (asked->capacity > 0)
+        WF_TRY(wf_problem_set_capacity(problem, asked->capacity, error));
+    if (asked->vehicles > 0)
+        WF_TRY(wf_problem_set_vehicles(
+            problem, asked->vehicles < INT32_MAX ? (int32_t)asked->vehicles : INT32_MAX, error));
+    if (asked->max_duration > 0)
+        WF_TRY(wf_problem_set_max_duration(problem, asked->max_duration, error));
+    return wf_problem_set_speed(problem, asked->speed, error);
+}
+
+/* An option takes the place of what the file says. */
 static wf_status apply_options(const request *asked, wf_problem *problem, wf_error *error) {
-    int32_t start = WF_NO_STOP;
+    int32_t start = problem->start;
     int32_t end = WF_NO_STOP;
     WF_TRY(find_end(problem, "--start", asked->start, &start, error));
     WF_TRY(find_end(problem, "--end", asked->end, &end, error));
     if (asked->rounding != NOT_GIVEN)
         WF_TRY(wf_problem_set_rounding(problem, (wf_rounding)asked->rounding, error));
-    return wf_problem_set_ends(problem, asked->open || asked->end, start, end, error);
+    WF_TRY(apply_fleet(asked, problem, error));
+    WF_TRY(wf_problem_set_ends(problem, problem->open || asked->open || asked->end, start, end,
+                               error));
+    return wf_check_fleet(problem, error);
 }
 
 wf_status load_problem(const request *asked, const char *path, wf_problem **out, wf_error *error) {

@@ -28,7 +28,6 @@ typedef struct {
 
 #define FIELD(name) offsetof(request, name)
 #define ANY (SOLVE | CHECK | GENERATE)
-#define ONE_VEHICLE "Wayfare plans for one vehicle without loads or time windows"
 #define TWO_METHODS "the methods are auto and greedy"
 
 static const option OPTIONS[] = {
@@ -50,6 +49,14 @@ static const option OPTIONS[] = {
     {"end", 0, TEXT, FIELD(end), SOLVE | CHECK, "ID", "the last stop; implies --open"},
     {"matrix", 0, TEXT, FIELD(matrix), SOLVE | CHECK, "FILE",
      "road costs for a CSV of stops, aligned by label"},
+    {"capacity", 0, POSITIVE, FIELD(capacity), SOLVE | CHECK, "Q",
+     "what a vehicle holds, in the unit of the demands"},
+    {"vehicles", 0, WHOLE, FIELD(vehicles), SOLVE | CHECK, "K",
+     "at most this many (default: as many as needed)"},
+    {"max-duration", 0, POSITIVE, FIELD(max_duration), SOLVE | CHECK, "T",
+     "of a route, waiting included; a number or HH:MM"},
+    {"speed", 0, POSITIVE, FIELD(speed), SOLVE | CHECK, "KMH",
+     "turns costs in metres into travel times in minutes"},
     {"rounding", 0, CHOICE, FIELD(rounding), SOLVE | CHECK, "none|nearest|truncate1|up",
      "of each leg, in place of the file format's rule"},
     {"encoding", 0, TEXT, FIELD(encoding), SOLVE | CHECK, "NAME",
@@ -70,11 +77,7 @@ static const option OPTIONS[] = {
     {"json", 0, FLAG, FIELD(json), SOLVE | CHECK, NULL, "print one line of JSON for each file"},
     {"help", 'h', FLAG, FIELD(help), ANY, NULL, "print this help"},
     {"version", 0, FLAG, FIELD(version), ANY, NULL, "print the version"},
-    {"capacity", 0, UNSUPPORTED, 0, ANY, NULL, ONE_VEHICLE},
-    {"vehicles", 0, UNSUPPORTED, 0, ANY, NULL, ONE_VEHICLE},
-    {"durations", 0, UNSUPPORTED, 0, ANY, NULL, ONE_VEHICLE},
-    {"max-duration", 0, UNSUPPORTED, 0, ANY, NULL, ONE_VEHICLE},
-    {"speed", 0, UNSUPPORTED, 0, ANY, NULL, ONE_VEHICLE},
+    {"durations", 0, UNSUPPORTED, 0, ANY, NULL, "give --speed"},
     {"exact", 0, UNSUPPORTED, 0, ANY, NULL,
      "Wayfare does not search on for a proof; --time gives it longer"},
     {"model", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},

@@ -26,8 +26,8 @@ typedef struct {
     bool help, version, json, open, clustered;
     const char *start, *end, *matrix, *initial, *encoding, *plan_encoding, *format;
     name_list outputs;
-    double time, target, scale;
-    int64_t iterations, threads, stops;
+    double time, target, scale, capacity, speed, max_duration;
+    int64_t iterations, threads, stops, vehicles;
     uint64_t seed;
     int method, rounding, decimal;
 } request;

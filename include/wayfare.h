@@ -137,6 +137,10 @@ wf_status wf_problem_set_speed(wf_problem *problem, double kilometres_per_hour, 
  * INFINITY means no limit. */
 wf_status wf_problem_set_max_duration(wf_problem *problem, double duration, wf_error *error);
 
+/* Says that times are minutes from midnight. Outputs then show them as HH:MM, and travel times
+ * must come from a speed or from durations, as they must for latitudes and longitudes. */
+void wf_problem_set_clock(wf_problem *problem, bool clock);
+
 /* The travel time of one leg; INFINITY where it is forbidden. */
 double wf_problem_duration(const wf_problem *problem, int32_t from, int32_t to);
 
@@ -180,6 +184,25 @@ void wf_plan_free(wf_plan *plan);
 
 /* Recomputes feasibility and cost from the problem alone, without solver code. */
 wf_status wf_check(const wf_problem *problem, const wf_plan *plan, double *cost, wf_error *error);
+
+/* Times are NAN where the problem has no way to turn its costs into them. */
+typedef struct {
+    double load, cost;
+    double departure; /* when the route begins; the depot's service time comes after it */
+    double duration;  /* until the return, or in an open problem the end of the last service */
+} wf_route_summary;
+
+typedef struct {
+    double arrival;
+    double start; /* of service, after any wait */
+    double load;  /* the demands of the route so far, with this stop's */
+} wf_visit;
+
+/* The figures of one route, feasible or not. `visits` has room for each of its stops; it or
+ * `summary` may be NULL. The route begins as early as it can without waiting at its first stop,
+ * and later only as far as the limit on duration needs. */
+wf_status wf_plan_schedule(const wf_problem *problem, const wf_plan *plan, int32_t route,
+                           wf_route_summary *summary, wf_visit *visits, wf_error *error);
 
 /* ---- Solving ---- */
 
@@ -229,7 +252,7 @@ typedef struct {
     char decimal_mark; /* '.' or ',' settles what 1,234 means in a CSV; 0 leaves it to the file */
 } wf_input;
 
-/* Reads TSPLIB, a CSV of stops or a CSV matrix. */
+/* Reads TSPLIB, VRPLIB, a Solomon file, a CSV of stops or a CSV matrix. */
 wf_status wf_problem_read(const wf_input *input, wf_problem **out, wf_error *error);
 
 /* Reads a CSV of stops, whose coordinates become optional, and the costs between them. */

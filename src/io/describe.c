@@ -6,9 +6,17 @@
 
 wf_phrase wf_describe_shape(const wf_result *result) {
     wf_phrase out;
-    int32_t count = result->plan->stop_count;
-    (void)snprintf(out.text, sizeof out.text, "%s through %d stop%s",
-                   result->problem->open ? "Path" : "Loop", count, count == 1 ? "" : "s");
+    const wf_problem *problem = result->problem;
+    bool vehicles = wf_has_vehicles(&problem->fleet);
+    int32_t count = problem->count - vehicles;
+    int32_t routes = wf_vehicles_used(result->plan);
+    if (vehicles)
+        (void)snprintf(out.text, sizeof out.text, "%d %sroute%s to %d stop%s", routes,
+                       problem->open ? "open " : "", routes == 1 ? "" : "s", count,
+                       count == 1 ? "" : "s");
+    else
+        (void)snprintf(out.text, sizeof out.text, "%s through %d stop%s",
+                       problem->open ? "Path" : "Loop", count, count == 1 ? "" : "s");
     return out;
 }
 
@@ -32,13 +40,15 @@ int32_t wf_leg_decimals(const wf_result *result) {
     double enough = wf_problem_unit(result->problem) ? 100 : result->problem->matrix ? 1e6 : 1e3;
     int32_t decimals = 0;
     double scale = 1;
-    for (int32_t position = 0; position < count && position < SAMPLE; position++) {
-        double leg = wf_onward_cost(result->problem, result->plan, position);
-        while (decimals < MOST && mean * scale < enough &&
-               fabs(leg * scale - round(leg * scale)) > 1e-9 * fabs(leg * scale)) {
-            decimals++;
-            scale *= 10;
-        }
+    for (int32_t route = 0, seen = 0; route < result->plan->route_count && seen < SAMPLE; route++) {
+        wf_drive drive = wf_drive_route(result->problem, result->plan, route);
+        for (; seen < SAMPLE && wf_drive_on(&drive); seen++)
+            while (decimals < MOST && mean * scale < enough &&
+                   fabs(drive.leg * scale - round(drive.leg * scale)) >
+                       1e-9 * fabs(drive.leg * scale)) {
+                decimals++;
+                scale *= 10;
+            }
     }
     return decimals;
 }

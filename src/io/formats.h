@@ -3,11 +3,14 @@
 #define WF_IO_FORMATS_H
 
 #include "io/writer.h"
-#include "model/plan.h"
 #include "model/problem.h"
+#include "model/schedule.h"
 
 /* Of stored plans. Readers refuse a higher one. */
 enum { WF_FORMAT_VERSION = 1 };
+
+/* All that a spreadsheet keeps, and few enough that 1.1 + 2.2 reads 3.3. */
+enum { WF_SUM_DIGITS = 15 };
 
 /* The subject of each writer of plans: one that has passed the checker. */
 typedef struct {
@@ -46,7 +49,7 @@ typedef struct {
     char text[96];
 } wf_phrase;
 
-/* "Loop through 30 stops". */
+/* "Loop through 30 stops", or "4 routes to 29 stops". */
 wf_phrase wf_describe_shape(const wf_result *result);
 
 /* "48213.5 m (48.2 km)". */

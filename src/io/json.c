@@ -41,9 +41,11 @@ void wf_put_json_string(wf_writer *out, const char *text) {
     wf_put_char(out, '"');
 }
 
-static void put_member(wf_writer *out, const char *name, double value, int32_t significant) {
-    wf_print(out, ", \"%s\": %s", name,
-             isfinite(value) ? wf_format_number(value, significant).text : "null");
+void wf_put_json_member(wf_writer *out, const char *name, double value, int32_t significant) {
+    wf_put(out, ", \"");
+    wf_put(out, name);
+    wf_put(out, "\": ");
+    wf_put(out, isfinite(value) ? wf_format_number(value, significant).text : "null");
 }
 
 void wf_put_json_summary(wf_writer *out, const wf_result *result) {
@@ -52,13 +54,13 @@ void wf_put_json_summary(wf_writer *out, const wf_result *result) {
     bool optimal = summary.stop == WF_STOP_OPTIMAL;
     double bound = optimal ? result->cost : summary.bound;
     wf_print(out, "\"status\": \"%s\"", optimal ? "optimal" : "feasible");
-    put_member(out, "cost", result->cost, WF_EXACT);
-    put_member(out, "bound", bound, WF_EXACT);
-    put_member(out, "gap",
-               bound == result->cost ? 0
-               : bound > 0           ? result->cost / bound - 1
-                                     : NAN,
-               15);
+    wf_put_json_member(out, "cost", result->cost, WF_EXACT);
+    wf_put_json_member(out, "bound", bound, WF_EXACT);
+    wf_put_json_member(out, "gap",
+                       bound == result->cost ? 0
+                       : bound > 0           ? result->cost / bound - 1
+                                             : NAN,
+                       15);
     wf_print(out, ", \"unit\": %s, \"open\": %s, \"rounding\": \"%s\"",
              wf_problem_unit(problem) ? "\"m\"" : "null", problem->open ? "true" : "false",
              wf_rounding_name(problem->rounding));
@@ -74,14 +76,15 @@ static void put_file(wf_writer *out, const char *name) {
 
 typedef enum { IDS, ROWS, COORDINATES } list;
 
-static void put_list(wf_writer *out, const wf_result *result, list kind) {
+static void put_list(wf_writer *out, const wf_result *result, int32_t route, list kind) {
     static const char *const OPENINGS[] = {"\"stops\": [", ", \"rows\": [", ", \"coordinates\": ["};
     const wf_problem *problem = result->problem;
     wf_id_buffer buffer;
     wf_put(out, OPENINGS[kind]);
-    for (int32_t i = 0; i < result->plan->stop_count; i++) {
+    const int32_t *bounds = result->plan->route_starts + route;
+    for (int32_t i = bounds[0]; i < bounds[1]; i++) {
         int32_t stop = wf_stop_at(result, i);
-        if (i > 0)
+        if (i > bounds[0])
             wf_put(out, ", ");
         if (kind == IDS) {
             wf_put_json_string(out, wf_problem_id(problem, stop, &buffer));
@@ -102,6 +105,46 @@ void wf_put_json_pair(wf_writer *out, const double *pair) {
     wf_put_char(out, ']');
 }
 
+void wf_put_json_route(wf_writer *out, const wf_result *result, int32_t route) {
+    wf_route_summary whole = {.cost = result->cost};
+    bool timed = wf_has_times(result->problem);
+    if (timed || wf_has_vehicles(&result->problem->fleet))
+        whole = wf_summarise_route(result->problem, result->plan, route);
+    wf_put_json_member(out, "cost", whole.cost, WF_EXACT);
+    wf_put_json_member(out, "load", whole.load, WF_SUM_DIGITS);
+    if (timed) {
+        wf_put_json_member(out, "departure", whole.departure, WF_SUM_DIGITS);
+        wf_put_json_member(out, "duration", whole.duration, WF_SUM_DIGITS);
+    }
+}
+
+static void put_times(wf_writer *out, const wf_result *result, int32_t route, bool starts) {
+    wf_put(out, starts ? ", \"starts\": [" : ", \"arrivals\": [");
+    wf_drive drive = wf_drive_route(result->problem, result->plan, route);
+    while (wf_drive_on(&drive) && !wf_is_back(&drive)) {
+        wf_put(out, drive.position ? ", " : "");
+        wf_put_digits(
+            out, wf_format_number(starts ? drive.visit.start : drive.visit.arrival, WF_SUM_DIGITS));
+    }
+    wf_put_char(out, ']');
+}
+
+static void put_route(wf_writer *out, const wf_result *result, int32_t route, bool stored) {
+    const wf_problem *problem = result->problem;
+    wf_put(out, route ? ", {" : "{");
+    put_list(out, result, route, IDS);
+    wf_put_json_route(out, result, route);
+    if (wf_has_times(problem))
+        put_times(out, result, route, false);
+    if (problem->fleet.earliest)
+        put_times(out, result, route, true);
+    if (problem->ids_repeat)
+        put_list(out, result, route, ROWS);
+    if (stored && problem->coordinates && !wf_has_lasting_ids(problem))
+        put_list(out, result, route, COORDINATES);
+    wf_put_char(out, '}');
+}
+
 static void write_object(wf_writer *out, const wf_result *result, bool stored) {
     static const char *const ENDINGS[] = {
         [WF_STOP_FINISHED] = "finished", [WF_STOP_OPTIMAL] = "optimal",
@@ -111,20 +154,15 @@ static void write_object(wf_writer *out, const wf_result *result, bool stored) {
     wf_summary summary = result->plan->summary;
     wf_put_char(out, '{');
     wf_put_json_summary(out, result);
-    put_member(out, "seconds", round(summary.seconds * 1e6) / 1e6, 15);
+    wf_put_json_member(out, "seconds", round(summary.seconds * 1e6) / 1e6, 15);
     if (!isnan(summary.cost))
         wf_print(out, ", \"iterations\": %s, \"stopped\": \"%s\"",
                  wf_format_integer(summary.iterations).text, ENDINGS[summary.stop]);
     put_file(out, problem->source);
-    wf_print(out, ", \"format_version\": %d, \"routes\": [{", WF_FORMAT_VERSION);
-    put_list(out, result, IDS);
-    put_member(out, "cost", result->cost, WF_EXACT);
-    wf_put(out, ", \"load\": 0");
-    if (problem->ids_repeat)
-        put_list(out, result, ROWS);
-    if (stored && problem->coordinates && !wf_has_lasting_ids(problem))
-        put_list(out, result, COORDINATES);
-    wf_put(out, "}]}\n");
+    wf_print(out, ", \"format_version\": %d, \"routes\": [", WF_FORMAT_VERSION);
+    for (int32_t route = 0; route < result->plan->route_count; route++)
+        put_route(out, result, route, stored);
+    wf_put(out, "]}\n");
 }
 
 void wf_write_json_line(wf_writer *out, const void *subject) {
@@ -177,8 +215,7 @@ static wf_status read_route(wf_matcher *matcher, const json_t *route) {
     if (!json_is_array(stops))
         return wf_fail(matcher->text->error, WF_ERR_INPUT,
                        "this JSON is not a plan; expected {\"routes\": [{\"stops\": [...]}]}");
-    if (matcher->mentions && json_array_size(stops))
-        WF_TRY(wf_match_next_route(matcher));
+    WF_TRY(wf_match_new_route(matcher));
     for (size_t i = 0; i < json_array_size(stops); i++) {
         wf_digits digits;
         wf_mention mention = {.row = json_integer_value(json_array_get(rows, i))};

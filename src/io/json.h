@@ -12,6 +12,12 @@ bool wf_is_utf8(const char *text);
 void wf_put_json_string(wf_writer *out, const char *text);
 void wf_put_json_pair(wf_writer *out, const double *pair);
 
+/* A comma, then the member; null where the value is not finite. */
+void wf_put_json_member(wf_writer *out, const char *name, double value, int32_t significant);
+
+/* A route's members from "cost" to "duration", each after a comma. */
+void wf_put_json_route(wf_writer *out, const wf_result *result, int32_t route);
+
 /* The members from "status" to "rounding", without braces. */
 void wf_put_json_summary(wf_writer *out, const wf_result *result);
 

@@ -53,7 +53,14 @@ static bool shares_key(const wf_problem *problem, wf_key key, int32_t a, int32_t
            wf_position(problem, a)[1] == wf_position(problem, b)[1];
 }
 
-/* Of the stops that share a key: the one in the row mentioned, the start where the plan begins,
+/* The stop that is expected next because a route begins, or WF_NO_STOP. */
+static int32_t first_stop(const wf_matcher *matcher) {
+    if (matcher->depot == WF_NO_STOP)
+        return matcher->count == 0 ? matcher->problem->start : WF_NO_STOP;
+    return matcher->route_announced || !matcher->mentions ? matcher->depot : WF_NO_STOP;
+}
+
+/* Of the stops that share a key: the one in the row mentioned, the start where a route begins,
  * or the next that is unused, saving the end for last. */
 static int32_t choose(wf_matcher *matcher, wf_key key, int32_t first, int64_t row) {
     const wf_problem *problem = matcher->problem;
@@ -61,10 +68,11 @@ static int32_t choose(wf_matcher *matcher, wf_key key, int32_t first, int64_t ro
     if (next[first] == WF_NO_STOP)
         return first;
     int32_t favourites[] = {row >= 1 && row <= problem->count ? (int32_t)row - 1 : WF_NO_STOP,
-                            matcher->count == 0 ? problem->start : WF_NO_STOP};
+                            first_stop(matcher)};
     for (int32_t i = 0; i < 2; i++) {
         int32_t stop = favourites[i];
-        if (stop != WF_NO_STOP && !matcher->used[stop] && shares_key(problem, key, stop, first))
+        if (stop != WF_NO_STOP && (!matcher->used[stop] || stop == matcher->depot) &&
+            shares_key(problem, key, stop, first))
             return stop;
     }
     int32_t stop = first;
@@ -74,9 +82,10 @@ static int32_t choose(wf_matcher *matcher, wf_key key, int32_t first, int64_t ro
         next[first] = stop; /* so that the chain is not walked again */
     if (!matcher->used[stop])
         return stop;
-    bool end_is_left = problem->end != WF_NO_STOP && !matcher->used[problem->end] &&
-                       shares_key(problem, key, problem->end, first);
-    return end_is_left ? problem->end : first;
+    int32_t last = matcher->depot != WF_NO_STOP ? matcher->depot : problem->end;
+    bool is_left = last != WF_NO_STOP && (!matcher->used[last] || last == matcher->depot) &&
+                   shares_key(problem, key, last, first);
+    return is_left ? last : first;
 }
 
 /* Allows for a program that wrote the coordinates with fewer digits. */
@@ -141,17 +150,47 @@ static wf_status refuse_unknown(const wf_matcher *matcher, const wf_mention *men
     return WF_ERR_INFEASIBLE;
 }
 
-static wf_status append(wf_matcher *matcher, int32_t stop, const wf_mention *mention) {
-    matcher->mentions++;
-    if (matcher->match == WF_MATCH_LENIENT && (stop == WF_NO_STOP || matcher->used[stop]))
-        return WF_OK;
-    if (stop == WF_NO_STOP)
-        return refuse_unknown(matcher, mention);
+static wf_status push(wf_matcher *matcher, int32_t stop) {
     if (!WF_RESERVE(matcher->stops, matcher->room, matcher->count + 1))
         return wf_out_of_memory(matcher->text->error);
     matcher->stops[matcher->count++] = stop;
     matcher->used[stop] = true;
+    if (matcher->route_count)
+        matcher->route_sizes[matcher->route_count - 1]++;
     return WF_OK;
+}
+
+wf_status wf_begin_route(wf_matcher *matcher) {
+    if (!WF_RESERVE(matcher->route_sizes, matcher->routes_room, matcher->route_count + 1))
+        return wf_out_of_memory(matcher->text->error);
+    matcher->route_sizes[matcher->route_count++] = 0;
+    matcher->route_ended = false;
+    return push(matcher, matcher->depot);
+}
+
+static bool is_under_way(const wf_matcher *matcher) {
+    return matcher->route_count && matcher->route_sizes[matcher->route_count - 1] > 1;
+}
+
+static wf_status append(wf_matcher *matcher, int32_t stop, const wf_mention *mention) {
+    bool vehicles = matcher->depot != WF_NO_STOP;
+    bool strict = matcher->match == WF_MATCH_STRICT;
+    if (strict && !vehicles && matcher->route_announced && matcher->count)
+        return wf_fail(matcher->text->error, WF_ERR_INFEASIBLE, WF_SEVERAL_ROUTES);
+    matcher->route_announced = false;
+    matcher->mentions++;
+    if (vehicles && stop == matcher->depot) {
+        matcher->depot_mentions++;
+        matcher->route_ended |= is_under_way(matcher);
+        return WF_OK;
+    }
+    if (!strict && (stop == WF_NO_STOP || matcher->used[stop]))
+        return WF_OK;
+    if (stop == WF_NO_STOP)
+        return refuse_unknown(matcher, mention);
+    if (vehicles && (matcher->route_ended || !matcher->route_count))
+        WF_TRY(wf_begin_route(matcher));
+    return push(matcher, stop);
 }
 
 wf_status wf_match_stop(wf_matcher *matcher, const wf_mention *mention) {
@@ -167,11 +206,12 @@ wf_status wf_match_number(wf_matcher *matcher, int64_t number, int32_t first, co
                   &(wf_mention){.row = number, .at = at});
 }
 
-wf_status wf_match_next_route(const wf_matcher *matcher) {
-    if (matcher->match == WF_MATCH_LENIENT)
-        return WF_OK;
-    return wf_fail(matcher->text->error, WF_ERR_INFEASIBLE,
-                   "the plan has several routes, but the problem has one vehicle");
+wf_status wf_match_new_route(wf_matcher *matcher) {
+    matcher->announcements++;
+    matcher->route_announced = matcher->route_ended = true;
+    /* An empty route is kept for the checker, so that it numbers the routes as the plan does. */
+    bool at_once = matcher->depot != WF_NO_STOP && matcher->match == WF_MATCH_STRICT;
+    return at_once ? wf_begin_route(matcher) : WF_OK;
 }
 
 wf_status wf_check_version(const wf_matcher *matcher, double version) {

@@ -23,6 +23,15 @@ typedef struct {
     int32_t *stops;
     int32_t count;
     size_t room;
+
+    int32_t depot;        /* WF_NO_STOP for a single tour, which has no `route_sizes` */
+    int32_t *route_sizes; /* each route in `stops` begins with the depot */
+    int32_t route_count;
+    size_t routes_room;
+    bool route_ended;     /* the next stop begins another */
+    bool route_announced; /* the plan has said so, and named no stop since */
+    int64_t announcements, depot_mentions;
+
     int64_t mentions;
 } wf_matcher;
 
@@ -34,8 +43,11 @@ wf_status wf_match_number(wf_matcher *matcher, int64_t number, int32_t first, co
 /* Whether some stop has this id or name. */
 wf_status wf_matcher_knows(wf_matcher *matcher, const char *id, bool *known);
 
-/* Notes that the plan goes on with another route. */
-wf_status wf_match_next_route(const wf_matcher *matcher);
+/* Notes that a route begins, in a form that keeps them apart. So does each visit to the depot. */
+wf_status wf_match_new_route(wf_matcher *matcher);
+
+/* Adds a route that holds only the depot. */
+wf_status wf_begin_route(wf_matcher *matcher);
 
 /* Refuses a plan from a later Wayfare. */
 wf_status wf_check_version(const wf_matcher *matcher, double version);

@@ -2,6 +2,7 @@
 #include "io/align.h"
 #include "io/csv_stops.h"
 #include "io/csv_table.h"
+#include "io/solomon.h"
 #include "io/tsplib.h"
 #include "model/problem.h"
 
@@ -19,11 +20,6 @@ static wf_status refuse_other_forms(const wf_text *text) {
         return wf_refuse(text, at,
                          "problems are not read from JSON or XML; supply TSPLIB, or a CSV with lat "
                          "and lon or x and y columns");
-    for (int32_t line = 0; line < 10; line++, at = wf_skip_space(wf_line_end(at)))
-        if (wf_skip_words(at, "CUST NO") && memmem(at, (size_t)(wf_line_end(at) - at), "DEMAND", 6))
-            return wf_refuse(text, at,
-                             "Solomon files are not supported; Wayfare plans for one vehicle "
-                             "without loads or time windows");
     return WF_OK;
 }
 
@@ -87,12 +83,14 @@ static wf_status read_csv(wf_text *text, part wanted, wf_problem *problem) {
 static wf_status fill(wf_text *text, const char *name, part wanted, wf_problem *problem) {
     if (!problem || (name && !(problem->source = strdup(name))))
         return wf_out_of_memory(text->error);
-    if (wf_is_tsplib(text))
-        return wanted.kind == STOPS_ONLY
-                   ? wf_fail(text->error, WF_ERR_INPUT,
-                             "a TSPLIB file has costs of its own; --matrix goes "
-                             "with a CSV of stops")
-                   : wf_read_tsplib(text, problem);
+    bool tsplib = wf_is_tsplib(text);
+    if (tsplib || wf_is_solomon(text)) {
+        if (wanted.kind == STOPS_ONLY)
+            return wf_fail(text->error, WF_ERR_INPUT,
+                           "a %s file has costs of its own; --matrix goes with a CSV of stops",
+                           tsplib ? "TSPLIB" : "Solomon");
+        return tsplib ? wf_read_tsplib(text, problem) : wf_read_solomon(text, problem);
+    }
     WF_TRY(refuse_other_forms(text));
     return read_csv(text, wanted, problem);
 }

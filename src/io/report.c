@@ -3,12 +3,13 @@
 
 #include <math.h>
 
-enum { LISTED_IN_FULL = 200, HEAD = 15, TAIL = 5 };
+enum { LISTED_IN_FULL = 200, HEAD = 15, TAIL = 5, NARROWEST = 9 };
 
 typedef struct {
     wf_writer *out;
     const wf_result *result;
     int32_t decimals, position_width, cost_width;
+    bool metres, loads, times, waits;
 } table;
 
 static void write_summary(wf_writer *out, const wf_result *result) {
@@ -36,56 +37,132 @@ static void write_summary(wf_writer *out, const wf_result *result) {
              wf_rounding_name(problem->rounding), ROUNDINGS[problem->rounding]);
 }
 
-static void write_cells(const table *rows, const char *position, const char *leg,
-                        const char *total) {
-    const char *cells[] = {position, leg, total};
-    for (int32_t i = 0; i < 3; i++) {
-        int32_t width = i ? rows->cost_width : rows->position_width;
-        for (int32_t length = (int32_t)strlen(cells[i]); length < width; length++)
-            wf_put_char(rows->out, ' ');
-        wf_put(rows->out, cells[i]);
-        wf_put(rows->out, "  ");
-    }
+static void put_padded(const table *rows, const char *text, int32_t width) {
+    for (int32_t length = (int32_t)strlen(text); length < width; length++)
+        wf_put_char(rows->out, ' ');
+    wf_put(rows->out, text);
 }
 
-/* The position after the last is a loop's return. */
-static void write_row(const table *rows, int32_t position, double leg, double total) {
+static void put_position(const table *rows, const char *text) {
+    put_padded(rows, text, rows->position_width);
+}
+
+static void put_cell(const table *rows, bool shown, const char *text) {
+    if (!shown)
+        return;
+    wf_put(rows->out, "  ");
+    put_padded(rows, text, rows->cost_width);
+}
+
+static void put_cost(const table *rows, double cost) {
+    put_cell(rows, true, wf_format_fixed(cost, rows->decimals).text);
+}
+
+static void put_load(const table *rows, double load) {
+    put_cell(rows, rows->loads, wf_format_number(load, 8).text);
+}
+
+static wf_digits format_time(const table *rows, double time) {
+    return rows->result->problem->fleet.clock ? wf_format_clock(time, false)
+                                              : wf_format_number(round(time * 100) / 100, 12);
+}
+
+/* Says so in place of the first line that a long list leaves out. */
+static bool is_listed(const table *rows, int32_t index, int32_t count, const char *things) {
+    if (count <= LISTED_IN_FULL || index < HEAD || index >= count - TAIL)
+        return true;
+    if (index == HEAD)
+        wf_print(rows->out, "%*s  %d more %s; -o FILE.csv lists them all\n", rows->position_width,
+                 "...", count - HEAD - TAIL, things);
+    return false;
+}
+
+static void write_stop(const table *rows, const wf_drive *drive) {
     const wf_problem *problem = rows->result->problem;
-    const wf_plan *plan = rows->result->plan;
-    bool returning = position == plan->stop_count;
-    int32_t stop = plan->stops[returning ? 0 : position];
+    wf_visit visit = drive->visit;
     wf_id_buffer buffers[2];
-    const char *title = wf_stop_title(problem, stop, &buffers[0]);
-    const char *id = wf_problem_id(problem, stop, &buffers[1]);
-    write_cells(rows, returning ? "" : wf_format_integer(position + 1).text,
-                position ? wf_format_fixed(leg, rows->decimals).text : "",
-                wf_format_fixed(total, rows->decimals).text);
-    wf_put(rows->out, returning ? "back to " : "");
+    const char *title = wf_stop_title(problem, drive->stop, &buffers[0]);
+    const char *id = wf_problem_id(problem, drive->stop, &buffers[1]);
+    put_position(rows, wf_is_back(drive) ? "" : wf_format_integer(drive->position + 1).text);
+    put_cell(rows, true, drive->position ? wf_format_fixed(drive->leg, rows->decimals).text : "");
+    put_cost(rows, drive->so_far.cost);
+    put_load(rows, visit.load);
+    wf_digits arrival = format_time(rows, visit.arrival);
+    wf_digits start = format_time(rows, visit.start);
+    put_cell(rows, rows->times, arrival.text);
+    put_cell(rows, rows->waits, strcmp(start.text, arrival.text) != 0 ? start.text : "");
+    wf_put(rows->out, wf_is_back(drive) ? "  back to " : "  ");
     wf_put(rows->out, wf_label_excerpt(title).text);
-    if (*wf_label(&problem->ids, stop) && strcmp(id, title) != 0)
+    if (*wf_label(&problem->ids, drive->stop) && strcmp(id, title) != 0)
         wf_print(rows->out, " (%s)", wf_label_excerpt(id).text);
     wf_put_char(rows->out, '\n');
 }
 
+static void write_stops(const table *rows, int32_t route) {
+    put_position(rows, "#");
+    put_cell(rows, true, rows->metres ? "Leg (m)" : "Leg");
+    put_cell(rows, true, rows->metres ? "Total (m)" : "Total");
+    put_cell(rows, rows->loads, "Load");
+    put_cell(rows, rows->times, "Arrival");
+    put_cell(rows, rows->waits, "Waits to");
+    wf_put(rows->out, "  Stop\n");
+    wf_drive drive = wf_drive_route(rows->result->problem, rows->result->plan, route);
+    while (wf_drive_on(&drive))
+        if (is_listed(rows, drive.position, drive.count, "stops"))
+            write_stop(rows, &drive);
+}
+
+static void write_routes(table rows) {
+    const wf_plan *plan = rows.result->plan;
+    rows.position_width = NARROWEST - 2;
+    put_position(&rows, "Route");
+    put_cell(&rows, true, "Stops");
+    put_cell(&rows, true, rows.metres ? "Cost (m)" : "Cost");
+    put_cell(&rows, rows.loads, "Load");
+    put_cell(&rows, rows.times, "Departure");
+    put_cell(&rows, rows.times, "Duration");
+    wf_put_char(rows.out, '\n');
+    for (int32_t route = 0; route < plan->route_count; route++) {
+        if (!is_listed(&rows, route, plan->route_count, "routes"))
+            continue;
+        wf_route_summary whole = wf_summarise_route(rows.result->problem, plan, route);
+        int32_t count = 0;
+        wf_plan_route(plan, route, &count);
+        put_position(&rows, wf_format_integer(route + 1).text);
+        put_cell(&rows, true, wf_format_integer(count - 1).text);
+        put_cost(&rows, whole.cost);
+        put_load(&rows, whole.load);
+        put_cell(&rows, rows.times, format_time(&rows, whole.departure).text);
+        put_cell(&rows, rows.times, format_time(&rows, whole.duration).text);
+        wf_put_char(rows.out, '\n');
+    }
+}
+
 void wf_write_report(wf_writer *out, const void *subject) {
     const wf_result *result = subject;
-    int32_t count = result->plan->stop_count;
-    bool metres = wf_problem_unit(result->problem) != NULL;
-    table rows = {out, result, wf_leg_decimals(result), wf_format_integer(count).length + 1, 9};
+    const wf_problem *problem = result->problem;
+    table rows = {.out = out,
+                  .result = result,
+                  .decimals = wf_leg_decimals(result),
+                  .position_width = wf_format_integer(problem->count).length + 1,
+                  .metres = wf_problem_unit(problem) != NULL,
+                  .loads = problem->fleet.demands != NULL,
+                  .times = wf_has_times(problem),
+                  .waits = problem->fleet.earliest != NULL};
     int32_t widest = wf_format_fixed(result->cost, rows.decimals).length;
-    rows.cost_width = widest > rows.cost_width ? widest : rows.cost_width;
+    rows.cost_width = widest > NARROWEST ? widest : NARROWEST;
     write_summary(out, result);
-    write_cells(&rows, "#", metres ? "Leg (m)" : "Leg", metres ? "Total (m)" : "Total");
-    wf_put(out, "Stop\n");
-    wf_sum sum = {0};
-    int32_t last = result->problem->open || count == 1 ? count - 1 : count;
-    for (int32_t position = 0; position <= last; position++) {
-        double leg = position ? wf_onward_cost(result->problem, result->plan, position - 1) : 0;
-        double total = wf_sum_add(&sum, leg);
-        if (count <= LISTED_IN_FULL || position < HEAD || position >= count - TAIL)
-            write_row(&rows, position, leg, total);
-        else if (position == HEAD)
-            wf_print(out, "%*s  %d more stops; -o FILE.csv lists them all\n", rows.position_width,
-                     "...", count - HEAD - TAIL);
+    if (!wf_has_vehicles(&problem->fleet)) {
+        write_stops(&rows, 0);
+        return;
+    }
+    write_routes(rows);
+    if (problem->count > LISTED_IN_FULL + 1) {
+        wf_put(out, "\n-o FILE.csv lists the stops of each route.\n");
+        return;
+    }
+    for (int32_t route = 0; route < result->plan->route_count; route++) {
+        wf_print(out, "\nRoute %d\n", route + 1);
+        write_stops(&rows, route);
     }
 }

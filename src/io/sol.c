@@ -1,44 +1,70 @@
-/* CVRPLIB's solutions: stops counted from 0, where a route that starts at 0 leaves it out. */
+/* CVRPLIB's solutions: stops counted from 0, and a depot that is left out. */
 #include "io/formats.h"
 #include "io/matcher.h"
 
-void wf_write_sol(wf_writer *out, const void *subject) {
-    const wf_result *result = subject;
-    const wf_plan *plan = result->plan;
-    wf_put(out, "Route #1:");
-    for (int32_t i = plan->stops[0] == 0; i < plan->stop_count; i++) {
-        wf_put_char(out, ' ');
-        wf_put_integer(out, plan->stops[i]);
-    }
-    wf_print(out, "\nCost %s\n", wf_format_number(result->cost, WF_EXACT).text);
+/* A single tour has no depot, but leaves out a start at 0 all the same. */
+static int32_t unlisted_stop(const wf_problem *problem) {
+    return wf_has_vehicles(&problem->fleet) ? wf_depot(problem) : 0;
 }
 
-static wf_status read_route(wf_matcher *matcher, const char *list) {
-    bool lists_depot = false;
-    int64_t number = 0;
-    for (const char *at = list; !wf_ends_line(*(at = wf_skip_blanks(at)));) {
-        WF_TRY(wf_read_stop_number(matcher, &at, &number));
-        lists_depot |= number == 0;
+void wf_write_sol(wf_writer *out, const void *subject) {
+    const wf_result *result = subject;
+    for (int32_t route = 0; route < result->plan->route_count; route++) {
+        int32_t count = 0;
+        const int32_t *stops = wf_plan_route(result->plan, route, &count);
+        wf_print(out, "Route #%d:", route + 1);
+        for (int32_t i = stops[0] == unlisted_stop(result->problem); i < count; i++) {
+            wf_put_char(out, ' ');
+            wf_put_integer(out, stops[i]);
+        }
+        wf_put_char(out, '\n');
     }
-    if (!lists_depot)
-        WF_TRY(wf_match_number(matcher, 0, 0, list));
-    for (const char *at = list; !wf_ends_line(*(at = wf_skip_blanks(at)));) {
-        WF_TRY(wf_read_stop_number(matcher, &at, &number));
-        WF_TRY(wf_match_number(matcher, number, 0, at));
+    wf_print(out, "Cost %s\n", wf_format_number(result->cost, WF_EXACT).text);
+}
+
+/* Moves `*at` to the numbers of the next route, or to the end of the text. */
+static wf_status find_route(const wf_matcher *matcher, const char **at, bool *found) {
+    while (*(*at = wf_skip_space(*at)) && !wf_skip_words(*at, "ROUTE"))
+        *at = wf_line_end(*at);
+    *found = **at != '\0';
+    const char *colon = *at + strcspn(*at, ":\r\n");
+    if (*found && *colon != ':')
+        return wf_refuse(matcher->text, *at, "expected a colon, as in 'Route #1: 3 1 2'");
+    *at = colon + *found;
+    return WF_OK;
+}
+
+static wf_status lists_number(const wf_matcher *matcher, int64_t wanted, bool *listed) {
+    const char *at = matcher->text->begin;
+    for (bool found = true; found;) {
+        WF_TRY(find_route(matcher, &at, &found));
+        for (int64_t number = 0; !wf_ends_line(*(at = wf_skip_blanks(at)));) {
+            WF_TRY(wf_read_stop_number(matcher, &at, &number));
+            *listed |= number == wanted;
+        }
     }
     return WF_OK;
 }
 
 wf_status wf_read_sol(wf_matcher *matcher) {
-    for (const char *at = matcher->text->begin; *(at = wf_skip_space(at)); at = wf_line_end(at)) {
-        if (!wf_skip_words(at, "ROUTE"))
-            continue;
-        const char *colon = at + strcspn(at, ":\r\n");
-        if (*colon != ':')
-            return wf_refuse(matcher->text, at, "expected a colon, as in 'Route #1: 3 1 2'");
-        if (matcher->mentions)
-            WF_TRY(wf_match_next_route(matcher));
-        WF_TRY(read_route(matcher, colon + 1));
+    int32_t depot = unlisted_stop(matcher->problem);
+    bool lists_zero = false;
+    bool lists_depot = false;
+    WF_TRY(lists_number(matcher, 0, &lists_zero));
+    WF_TRY(lists_number(matcher, depot, &lists_depot));
+    /* Some programs call the depot 0 wherever it is, and count the customers from 1. */
+    bool by_rank = lists_depot && !lists_zero;
+    const char *at = matcher->text->begin;
+    for (bool found = true, first = true;; first = false) {
+        WF_TRY(find_route(matcher, &at, &found));
+        if (!found)
+            return WF_OK;
+        WF_TRY(wf_match_new_route(matcher));
+        if (first && !lists_depot)
+            WF_TRY(wf_match_number(matcher, depot, 0, at));
+        for (int64_t number = 0; !wf_ends_line(*(at = wf_skip_blanks(at)));) {
+            WF_TRY(wf_read_stop_number(matcher, &at, &number));
+            WF_TRY(wf_match_number(matcher, number, by_rank && number <= depot, at));
+        }
     }
-    return WF_OK;
 }

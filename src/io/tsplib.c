@@ -2,12 +2,14 @@
 
 #include "base/grow.h"
 #include "base/number.h"
-#include "io/index.h"
+#include "io/tsplib_reader.h"
 
 #include <math.h>
 #include <string.h>
 
-typedef struct {
+typedef wf_tsplib_reader reader;
+
+typedef struct wf_weight_type {
     const char *name;
     wf_metric metric;
     wf_rounding rounding;
@@ -17,6 +19,7 @@ typedef struct {
 static const weight_type WEIGHT_TYPES[] = {
     {"EUC_2D", WF_METRIC_EUCLIDEAN, WF_ROUND_NEAREST, 2},
     {"EUC_3D", WF_METRIC_EUCLIDEAN, WF_ROUND_NEAREST, 3},
+    {"EXACT_2D", WF_METRIC_EUCLIDEAN, WF_ROUND_NONE, 2},
     {"CEIL_2D", WF_METRIC_EUCLIDEAN, WF_ROUND_UP, 2},
     {"MAN_2D", WF_METRIC_MANHATTAN, WF_ROUND_NEAREST, 2},
     {"MAN_3D", WF_METRIC_MANHATTAN, WF_ROUND_NEAREST, 3},
@@ -28,7 +31,7 @@ static const weight_type WEIGHT_TYPES[] = {
 };
 
 /* Which parts of each row are given. A triangle by columns is its mirror image by rows. */
-typedef struct {
+typedef struct wf_weight_format {
     const char *name;
     bool lower, diagonal, upper;
 } weight_format;
@@ -41,80 +44,16 @@ static const weight_format WEIGHT_FORMATS[] = {
     {"LOWER_DIAG_COL", false, true, true},
 };
 
-typedef struct {
-    const wf_text *text;
-    wf_problem *problem;
-    const char *at; /* past the keyword and its colon, when a keyword's function is called */
-    const char *keyword;
-    const weight_type *type;
-    const weight_format *format;
-    const char *fixed_edges; /* read last, when the node numbers are known */
-    bool three_coordinates;
-} reader;
-
-static bool ends_word(char c) {
-    return (unsigned char)c <= ' ';
-}
-
-static bool starts_number(char c) {
-    return wf_is_digit(c) || c == '-' || c == '+' || c == '.';
-}
-
-/* Reads the number at `in->at`, which must not be at a space. */
-static wf_status read_number(reader *in, double *value) {
-    const char *end = wf_parse_number(in->at, '.', value);
-    if (!end || !ends_word(*end))
-        return wf_refuse(in->text, in->at, "'%s' is not a number", wf_word_at(in->at).text);
-    if (fabs(*value) > WF_MAX_MAGNITUDE)
-        return wf_refuse(in->text, in->at, "%s is beyond the limit of 1e100",
-                         wf_word_at(in->at).text);
-    in->at = end;
-    return WF_OK;
-}
-
-static wf_status read_whole_number(reader *in, int64_t *number) {
-    const char *start = in->at;
-    double value = 0;
-    WF_TRY(read_number(in, &value));
-    if (fabs(value) > 1e15 || value != (double)(int64_t)value)
-        return wf_refuse(in->text, start, "expected a whole number below 1e15 in %s, not %s",
-                         in->keyword, wf_word_at(start).text);
-    *number = (int64_t)value;
-    return WF_OK;
-}
-
-static wf_status skip_line(reader *in) {
-    in->at = wf_line_end(in->at);
-    return WF_OK;
-}
-
-static wf_status skip_numbers(reader *in) {
-    while (starts_number(*(in->at = wf_skip_space(in->at))))
-        in->at = wf_line_end(in->at);
-    return WF_OK;
-}
-
-static wf_status read_type(reader *in) {
-    if (wf_skip_words(in->at, "TSP") || wf_skip_words(in->at, "ATSP"))
-        return skip_line(in);
-    if (wf_skip_words(in->at, "TOUR"))
-        return wf_refuse(in->text, in->at, "this is a tour, not a problem; give the .tsp file");
-    return wf_refuse(in->text, in->at,
-                     "TYPE %s is not supported; Wayfare solves TSP and ATSP, for one vehicle "
-                     "without loads or time windows",
-                     wf_word_at(in->at).text);
-}
-
 static wf_status read_dimension(reader *in) {
     int64_t count = 0;
     wf_error cause;
     if (in->problem->count)
         return wf_refuse(in->text, in->at, "DIMENSION is given twice");
-    WF_TRY(read_whole_number(in, &count));
+    WF_TRY(wf_take_whole_number(in, &count));
     if (wf_check_size(count, false, &cause) != WF_OK)
         return wf_refuse(in->text, in->at, "DIMENSION: %s", cause.message);
     in->problem->count = (int32_t)count;
-    return skip_line(in);
+    return wf_pass_line(in);
 }
 
 static wf_status read_weight_type(reader *in) {
@@ -123,7 +62,7 @@ static wf_status read_weight_type(reader *in) {
     for (size_t i = 0; i < WF_COUNT(WEIGHT_TYPES); i++)
         if (wf_skip_words(in->at, WEIGHT_TYPES[i].name)) {
             in->type = &WEIGHT_TYPES[i];
-            return skip_line(in);
+            return wf_pass_line(in);
         }
     return wf_refuse(in->text, in->at,
                      "EDGE_WEIGHT_TYPE %s is not supported; give the costs as EXPLICIT, or use "
@@ -140,12 +79,12 @@ static wf_status read_weight_format(reader *in) {
                          "EDGE_WEIGHT_FORMAT %s is not known; use FULL_MATRIX or a triangle such "
                          "as UPPER_ROW",
                          wf_word_at(in->at).text);
-    return skip_line(in);
+    return wf_pass_line(in);
 }
 
 static wf_status read_coordinate_type(reader *in) {
     in->three_coordinates = wf_skip_words(in->at, "THREED_COORDS") != NULL;
-    return skip_line(in);
+    return wf_pass_line(in);
 }
 
 static wf_status require_header(const reader *in) {
@@ -172,10 +111,10 @@ static wf_status read_node(reader *in, int32_t stop) {
     int64_t number = 0;
     int32_t dimensions = in->problem->dimensions;
     int32_t given = 0;
-    WF_TRY(read_whole_number(in, &number));
-    for (; given < dimensions && !ends_word(*(in->at = wf_skip_blanks(in->at))); given++)
-        WF_TRY(read_number(in, wf_position(in->problem, stop) + given));
-    if (given < dimensions || !ends_word(*wf_skip_blanks(in->at)))
+    WF_TRY(wf_take_whole_number(in, &number));
+    for (; given < dimensions && !wf_ends_word(*(in->at = wf_skip_blanks(in->at))); given++)
+        WF_TRY(wf_take_number(in, wf_position(in->problem, stop) + given));
+    if (given < dimensions || !wf_ends_word(*wf_skip_blanks(in->at)))
         return wf_refuse(in->text, in->at, "expected a node number and %d coordinates on this line",
                          dimensions);
     return note_number(in, stop, number);
@@ -214,7 +153,7 @@ static wf_status read_nodes(reader *in, int32_t dimensions) {
     size_t room = 0;
     problem->dimensions = dimensions;
     for (int32_t stop = 0; stop < problem->count; stop++) {
-        if (!starts_number(*(in->at = wf_skip_space(in->at))))
+        if (!wf_starts_number(*(in->at = wf_skip_space(in->at))))
             return wf_refuse(in->text, in->at,
                              "%s ends after %d of the %d nodes that DIMENSION promises",
                              in->keyword, stop, problem->count);
@@ -224,7 +163,7 @@ static wf_status read_nodes(reader *in, int32_t dimensions) {
     }
     const char *closed = wf_skip_words(wf_skip_space(in->at), "-1"); /* as other sections end */
     in->at = closed ? closed : in->at;
-    if (starts_number(*(in->at = wf_skip_space(in->at))))
+    if (wf_starts_number(*(in->at = wf_skip_space(in->at))))
         return wf_refuse(in->text, in->at, "%s has more than the %d nodes that DIMENSION promises",
                          in->keyword, problem->count);
     return problem->ids.count ? sort_nodes(in) : WF_OK;
@@ -234,7 +173,7 @@ static wf_status read_coordinates(reader *in) {
     WF_TRY(require_header(in));
     bool drawn_only = in->type->metric == WF_METRIC_MATRIX;
     if (in->problem->coordinates)
-        return drawn_only ? skip_numbers(in)
+        return drawn_only ? wf_pass_numbers(in)
                           : wf_refuse(in->text, in->at, "NODE_COORD_SECTION is given twice");
     return read_nodes(in, drawn_only && in->three_coordinates ? 3 : in->type->dimensions);
 }
@@ -242,7 +181,7 @@ static wf_status read_coordinates(reader *in) {
 static wf_status read_display(reader *in) {
     WF_TRY(require_header(in));
     bool wanted = in->type->metric == WF_METRIC_MATRIX && !in->problem->coordinates;
-    return wanted ? read_nodes(in, 2) : skip_numbers(in);
+    return wanted ? read_nodes(in, 2) : wf_pass_numbers(in);
 }
 
 static wf_status refuse_weights(const reader *in, const char *relation, size_t expected) {
@@ -252,11 +191,11 @@ static wf_status refuse_weights(const reader *in, const char *relation, size_t e
 }
 
 static wf_status read_weight(reader *in, size_t expected, double *weight) {
-    if (starts_number(*(in->at = wf_skip_space(in->at))))
-        return read_number(in, weight);
+    if (wf_starts_number(*(in->at = wf_skip_space(in->at))))
+        return wf_take_number(in, weight);
     const char *end = wf_skip_words(in->at, "INF");
     if (!end)
-        return wf_skip_words(in->at, "NAN") ? read_number(in, weight)
+        return wf_skip_words(in->at, "NAN") ? wf_take_number(in, weight)
                                             : refuse_weights(in, "fewer", expected);
     *weight = INFINITY;
     in->at = end;
@@ -275,7 +214,7 @@ static wf_status read_matrix(reader *in, double *matrix, size_t expected) {
                 matrix[column * count + row] = matrix[row * count + column];
         }
     }
-    if (starts_number(*(in->at = wf_skip_space(in->at))))
+    if (wf_starts_number(*(in->at = wf_skip_space(in->at))))
         return refuse_weights(in, "more", expected);
     wf_problem_adopt_matrix(in->problem, matrix);
     return WF_OK;
@@ -299,28 +238,12 @@ static wf_status read_weights(reader *in) {
     return read_matrix(in, in->problem->matrix, expected);
 }
 
-static wf_status note_fixed_edges(reader *in) {
-    if (in->fixed_edges)
-        return wf_refuse(in->text, in->at, "FIXED_EDGES_SECTION is given twice");
-    in->fixed_edges = in->at;
-    return skip_numbers(in);
-}
-
-static wf_status read_fixed_edges(reader *in, const wf_index *index) {
+static wf_status read_fixed_edges(reader *in) {
     int32_t ends[2];
     int32_t held = 0;
     wf_error cause;
-    in->keyword = "FIXED_EDGES_SECTION";
-    for (in->at = in->fixed_edges; starts_number(*(in->at = wf_skip_space(in->at)));) {
-        int64_t number = 0;
-        WF_TRY(read_whole_number(in, &number));
-        if (number == -1)
-            break;
-        wf_digits id = wf_format_integer(number);
-        ends[held] = wf_index_find_id(index, id.text);
-        if (ends[held] == WF_NO_STOP)
-            return wf_refuse(in->text, in->at, "a fixed edge names node %s, which does not exist",
-                             id.text);
+    while (wf_has_entry(in)) {
+        WF_TRY(wf_take_node(in, &ends[held]));
         held = !held;
         wf_status status = held ? WF_OK : wf_problem_fix_leg(in->problem, ends[0], ends[1], &cause);
         if (status != WF_OK) {
@@ -331,52 +254,35 @@ static wf_status read_fixed_edges(reader *in, const wf_index *index) {
     return held ? wf_refuse(in->text, in->at, "the last fixed edge has only one node") : WF_OK;
 }
 
-static wf_status refuse_fleet(reader *in) {
-    return wf_refuse(in->text, in->at,
-                     "%s is not supported; Wayfare plans for one vehicle without loads or time "
-                     "windows",
-                     in->keyword);
-}
-
 static const struct {
     const char *name;
     wf_status (*read)(reader *in);
 } KEYWORDS[] = {
-    {"NAME", skip_line},
-    {"COMMENT", skip_line},
-    {"TYPE", read_type},
+    {"NAME", wf_pass_line},
+    {"COMMENT", wf_pass_line},
+    {"TYPE", wf_read_problem_type},
     {"DIMENSION", read_dimension},
     {"EDGE_WEIGHT_TYPE", read_weight_type},
     {"EDGE_WEIGHT_FORMAT", read_weight_format},
     {"NODE_COORD_TYPE", read_coordinate_type},
-    {"DISPLAY_DATA_TYPE", skip_line},
+    {"DISPLAY_DATA_TYPE", wf_pass_line},
     {"NODE_COORD_SECTION", read_coordinates},
     {"DISPLAY_DATA_SECTION", read_display},
     {"EDGE_WEIGHT_SECTION", read_weights},
-    {"FIXED_EDGES_SECTION", note_fixed_edges},
-    {"FIXED_EDGES", note_fixed_edges},
-    {"CAPACITY", refuse_fleet},
-    {"VEHICLES", refuse_fleet},
-    {"DISTANCE", refuse_fleet},
-    {"SERVICE_TIME", refuse_fleet},
-    {"DEMAND_SECTION", refuse_fleet},
-    {"DEPOT_SECTION", refuse_fleet},
-    {"TIME_WINDOW_SECTION", refuse_fleet},
-    {"SERVICE_TIME_SECTION", refuse_fleet},
 };
 
 static wf_status read_keyword(reader *in) {
     if (*in->at == '#')
-        return skip_line(in);
-    for (size_t i = 0; i < WF_COUNT(KEYWORDS); i++) {
-        const char *end = wf_skip_words(in->at, KEYWORDS[i].name);
-        if (end) {
-            end = wf_skip_blanks(end);
-            in->at = wf_skip_blanks(end + (*end == ':'));
-            in->keyword = KEYWORDS[i].name;
+        return wf_pass_line(in);
+    for (size_t i = 0; i < WF_COUNT(KEYWORDS); i++)
+        if (wf_take_keyword(in, KEYWORDS[i].name))
             return KEYWORDS[i].read(in);
-        }
-    }
+    if (wf_take_keyword(in, "FIXED_EDGES_SECTION") || wf_take_keyword(in, "FIXED_EDGES"))
+        return wf_put_off(in, WF_PART_FIXED_EDGES);
+    bool known = false;
+    WF_TRY(wf_note_fleet_keyword(in, &known));
+    if (known)
+        return WF_OK;
     return wf_refuse(in->text, in->at,
                      "'%s' is not a TSPLIB keyword that Wayfare supports; if it does not change "
                      "the problem, make it a COMMENT",
@@ -396,12 +302,10 @@ wf_status wf_read_tsplib(const wf_text *text, wf_problem *problem) {
                          matrix ? "EDGE_WEIGHT_SECTION" : "NODE_COORD_SECTION");
     problem->metric = in.type->metric;
     problem->rounding = in.type->rounding;
-    if (!in.fixed_edges)
-        return WF_OK;
-    wf_index index;
-    WF_TRY(wf_index_build(&index, problem, WF_BY_ID, text->error));
-    wf_status status = read_fixed_edges(&in, &index);
-    wf_index_free(&index);
+    wf_status status = wf_resume(&in, WF_PART_FIXED_EDGES) ? read_fixed_edges(&in) : WF_OK;
+    if (status == WF_OK)
+        status = wf_read_fleet(&in);
+    wf_index_free(&in.nodes);
     return status;
 }
 

@@ -1,4 +1,4 @@
-/* TSPLIB problems (Reinelt, TSPLIB95). */
+/* TSPLIB problems (Reinelt, TSPLIB95), and VRPLIB's, which add vehicles. */
 #ifndef WF_IO_TSPLIB_H
 #define WF_IO_TSPLIB_H
 

@@ -22,7 +22,18 @@ typedef struct {
     double *durations;   /* count x count travel times; INFINITY forbids; the diagonal is 0 */
     double speed;        /* km/h, where costs in metres stand for minutes; else 0 */
     double max_duration; /* INFINITY where there is no limit */
+
+    bool clock;            /* times are minutes from midnight, and are shown as HH:MM */
+    bool durations_forbid; /* some leg that the costs allow */
 } wf_fleet;
+
+void wf_fleet_free(wf_fleet *fleet);
+
+/* An array for a fleet; NULL without memory. */
+double *wf_filled(size_t count, double value);
+
+/* Takes a matrix's diagonal to 0 and makes it the travel times. The costs must be in place. */
+void wf_problem_adopt_durations(wf_problem *problem, double *durations);
 
 /* Whether time can rule a route out. */
 static inline bool wf_limits_time(const wf_fleet *fleet) {
@@ -36,6 +47,16 @@ static inline bool wf_has_vehicles(const wf_fleet *fleet) {
 }
 
 int32_t wf_depot(const wf_problem *problem);
+
+/* False where times are minutes and the costs are not, or where costs are negative. */
+bool wf_knows_travel_times(const wf_problem *problem);
+
+/* Whether a plan's times are known, and say more than its costs do. */
+bool wf_has_times(const wf_problem *problem);
+
+/* Refuses a window that closes before it opens. */
+wf_status wf_check_window(const wf_problem *problem, int32_t stop, double earliest, double latest,
+                          wf_error *error);
 
 /* Refuses settings that are incomplete or contradict each other. */
 wf_status wf_check_fleet(const wf_problem *problem, wf_error *error);

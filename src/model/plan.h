@@ -4,6 +4,8 @@
 
 #include "wayfare.h"
 
+#define WF_SEVERAL_ROUTES "the plan has several routes, but the problem has one vehicle"
+
 struct wf_plan {
     int32_t *stops; /* the routes, one after another */
     int32_t stop_count;
@@ -14,6 +16,9 @@ struct wf_plan {
 
 /* A plan of one route, with room for `count` stops and no summary; NULL without memory. */
 wf_plan *wf_plan_create(int32_t count);
+
+/* The routes that go anywhere. */
+int32_t wf_vehicles_used(const wf_plan *plan);
 
 /* A sum that keeps the low bits of its terms (Neumaier 1974), so that order hardly matters. */
 typedef struct {

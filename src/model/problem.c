@@ -25,6 +25,7 @@ void wf_problem_free(wf_problem *problem) {
     free(problem->coordinates);
     free(problem->matrix);
     free(problem->fixed);
+    wf_fleet_free(&problem->fleet);
     wf_labels_free(&problem->ids);
     wf_labels_free(&problem->names);
     free(problem->source);
@@ -46,14 +47,18 @@ wf_status wf_check_size(int64_t count, bool matrix, wf_error *error) {
 void wf_problem_adopt_matrix(wf_problem *problem, double *matrix) {
     size_t count = (size_t)problem->count;
     bool symmetric = true;
+    bool negative = false;
     for (size_t from = 0; from < count; from++) {
         matrix[from * count + from] = 0;
+        for (size_t to = 0; to < count; to++)
+            negative |= matrix[from * count + to] < 0;
         for (size_t to = 0; symmetric && to < from; to++)
             symmetric = matrix[from * count + to] == matrix[to * count + from];
     }
     problem->metric = WF_METRIC_MATRIX;
     problem->matrix = matrix;
     problem->symmetric = symmetric;
+    problem->negative_costs = negative;
 }
 
 static wf_status check_coordinates(const double *values, int32_t count, bool latlon,

@@ -46,6 +46,7 @@ struct wf_problem {
 
     double *matrix; /* count x count, before rounding; INFINITY forbids; the diagonal is 0 */
     bool symmetric; /* always true for coordinates */
+    bool negative_costs;
 
     bool open;
     int32_t start, end; /* WF_NO_STOP where free */
