@@ -5,9 +5,31 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench.cvrplib import FleetInstance, read_fleet_instance, write_vrplib
 from bench.tsplib import Instance, read_instance, write_instance
 
 SQUARE_SIDE = 1_000_000
+# HGS refuses legs over 100,000, and prints six digits of a cost.
+FLEET_SQUARE_SIDE = 10_000
+
+
+def read_catalogue(path: Path) -> dict[str, dict[str, str]]:
+    with path.open(newline="") as file:
+        return {row["name"]: row for row in csv.DictReader(file)}
+
+
+def best_known(folder: Path) -> dict[str, dict[str, str]]:
+    """The vehicle instances in a folder, smallest first."""
+    rows = read_catalogue(folder / "best_known.csv")
+    return dict(sorted(rows.items(), key=lambda item: int(item[1]["nodes"])))
+
+
+def published_fleet(folder: Path, name: str) -> tuple[FleetInstance, float | None]:
+    """A vehicle instance and its best known cost, if there is one."""
+    row = best_known(folder)[name]
+    path = folder / f"{name}.vrp"
+    path = path if path.exists() else folder / f"{name}.txt"
+    return read_fleet_instance(path, row["rounding"]), float(row["best_known"] or 0) or None
 
 
 def shuffled(instance: Instance, seed: int, path: Path) -> Instance:
@@ -19,14 +41,18 @@ def shuffled(instance: Instance, seed: int, path: Path) -> Instance:
 class Data:
     folder: Path
     scratch: Path
+    windows: Path | None = None  # Further instances with time windows.
 
     @property
     def tsplib(self) -> Path:
         return self.folder / "tsplib"
 
+    @property
+    def cvrplib(self) -> Path:
+        return self.folder / "cvrplib"
+
     def catalogue(self) -> dict[str, dict[str, str]]:
-        with (self.tsplib / "optima.csv").open(newline="") as file:
-            return {row["name"]: row for row in csv.DictReader(file)}
+        return read_catalogue(self.tsplib / "optima.csv")
 
     def sizes(self) -> dict[str, int]:
         return {name: int(row["nodes"]) for name, row in self.catalogue().items()}
@@ -45,3 +71,12 @@ class Data:
         draw = random.Random(seed).randrange
         points = ((draw(SQUARE_SIDE), draw(SQUARE_SIDE)) for _ in range(size))
         return write_instance(self.scratch / f"uniform{size}.tsp", "EUC_2D", points)
+
+    def uniform_fleet(self, customers: int, capacity: int, seed: int) -> FleetInstance:
+        """The depot is drawn like any point, and demands are 1 to 9."""
+        draw = random.Random(seed).randrange
+        points = [(draw(FLEET_SQUARE_SIDE), draw(FLEET_SQUARE_SIDE)) for _ in range(customers + 1)]
+        demands = [0, *(draw(1, 10) for _ in range(customers))]
+        path = self.scratch / f"uniform{customers}-{seed}.vrp"
+        write_vrplib(path, {"CAPACITY": capacity}, {"NODE_COORD": points, "DEMAND": zip(demands)})
+        return read_fleet_instance(path, "nearest")

@@ -1,4 +1,4 @@
-"""Gap against time as SVG: a small panel for each instance, both axes logarithmic."""
+"""Gap against time as SVG: a small panel for each instance or set, both axes logarithmic."""
 
 import math
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ COLUMNS = 3
 PANEL_WIDTH, PANEL_HEIGHT = 300, 190
 LEFT, TOP, WIDTH, HEIGHT = 60, 24, 216, 140
 LEGEND_HEIGHT = 28
-# Powers of ten. The optimum is drawn one step below the smallest gap.
+# Powers of ten. A gap of zero is drawn one step below the smallest gap.
 LARGEST_GAP, SMALLEST_GAP = -1, -5
 COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#b8a000", "#666666")
 
@@ -27,27 +27,29 @@ def curve(runs: list[Run], solver: str, optimum: float) -> Curve:
     return points
 
 
-def height_of(gap: float) -> int:
-    power = min(max(math.log10(gap), SMALLEST_GAP), LARGEST_GAP) if gap > 0 else SMALLEST_GAP - 1
-    return round(TOP + HEIGHT * (LARGEST_GAP - power) / (LARGEST_GAP - SMALLEST_GAP + 1))
-
-
 def label(x: int, y: int, text: str, anchor: str) -> str:
     return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{text}</text>'
 
 
-def panel(title: str, curves: dict[str, Curve], colours: dict[str, str]) -> Iterator[str]:
+def panel(
+    title: str, curves: dict[str, Curve], colours: dict[str, str], smallest_gap: int
+) -> Iterator[str]:
     powers = [math.log10(seconds) for points in curves.values() for seconds, _ in points]
     first, last = math.floor(min(powers)), math.floor(max(powers)) + 1
 
     def across(seconds: float) -> int:
         return round(LEFT + WIDTH * (math.log10(seconds) - first) / (last - first))
 
+    def height_of(gap: float) -> int:
+        power = max(math.log10(gap), smallest_gap) if gap > 0 else smallest_gap - 1
+        power = min(power, LARGEST_GAP)
+        return round(TOP + HEIGHT * (LARGEST_GAP - power) / (LARGEST_GAP - smallest_gap + 1))
+
     grid = ""
     yield label(LEFT + WIDTH // 2, TOP - 8, f'<tspan font-weight="bold">{title}</tspan>', "middle")
-    for gap in [0, *(10.0**power for power in range(SMALLEST_GAP, LARGEST_GAP + 1))]:
+    for gap in [0, *(10.0**power for power in range(smallest_gap, LARGEST_GAP + 1))]:
         grid += f"M{LEFT} {height_of(gap)}h{WIDTH}"
-        yield label(LEFT - 6, height_of(gap) + 4, f"{100 * gap:g}%" if gap else "optimum", "end")
+        yield label(LEFT - 6, height_of(gap) + 4, f"{100 * gap:g}%", "end")
     for seconds in (10.0**power for power in range(first, last + 1)):
         grid += f"M{across(seconds)} {TOP}v{HEIGHT}"
         text = f"{seconds:g} s" if seconds >= 1 else f"{1000 * seconds:g} ms"
@@ -70,12 +72,20 @@ def panel(title: str, curves: dict[str, Curve], colours: dict[str, str]) -> Iter
 def gap_against_time(cases: dict[str, list[Run]]) -> str:
     """Cases without a known optimum are left out."""
     peers = {run.solver for runs in cases.values() for run in runs} - {WAYFARE.name}
-    colours = dict(zip([WAYFARE.name, *sorted(peers)], COLOURS, strict=False))
-    panels = [
-        "".join(panel(name, {solver: curve(runs, solver, optimum) for solver in colours}, colours))
+    solvers = [WAYFARE.name, *sorted(peers)]
+    charts = {
+        name: {solver: curve(runs, solver, optimum) for solver in solvers}
         for name, runs in cases.items()
         if (optimum := runs[0].optimum)
-    ]
+    }
+    return draw(charts, "Seed 1", SMALLEST_GAP)
+
+
+def draw(charts: dict[str, dict[str, Curve]], caption: str, smallest_gap: int) -> str:
+    """A panel for each chart, which has a title and a curve for each solver."""
+    solvers = dict.fromkeys(solver for curves in charts.values() for solver in curves)
+    colours = dict(zip(solvers, COLOURS, strict=False))
+    panels = ["".join(panel(*chart, colours, smallest_gap)) for chart in charts.items()]
     width = PANEL_WIDTH * min(COLUMNS, len(panels))
     height = LEGEND_HEIGHT + PANEL_HEIGHT * math.ceil(len(panels) / COLUMNS)
     legend = "".join(
@@ -86,7 +96,7 @@ def gap_against_time(cases: dict[str, list[Run]]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         'font-family="sans-serif" font-size="11">',
         f'<rect width="{width}" height="{height}" fill="#fff"/>',
-        label(8, 18, f"Seed 1:{legend}", "start"),
+        label(8, 18, f"{caption}:{legend}", "start"),
     ]
     for index, content in enumerate(panels):
         row, column = divmod(index, COLUMNS)

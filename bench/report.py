@@ -47,11 +47,17 @@ def split_sides(runs: list[Run]) -> tuple[list[Run], list[Run]]:
     return peer_runs, [run for run in runs if run.solver == WAYFARE.name]
 
 
-def provenance(results: Results) -> str:
+def megabytes(runs: list[Run]) -> float:
+    return max(run.details["megabytes"] for run in runs)
+
+
+def provenance(suite: Suite, results: Results) -> str:
     runs = [run for case in results.cases.values() for run in case]
     verified = sum(run.verified for run in runs)
     text = f"Measured by `{results.command}` on {results.machine}. "
-    text += f"{verified:,} of {len(runs):,} runs ended with a tour, and each was verified."
+    text += (
+        f"{verified:,} of {len(runs):,} runs ended with a {suite.product}, and each was verified."
+    )
     if verified < len(runs):
         text += " The others are peers that were cut off; their costs are as they printed them."
     if results.missing_peers:
@@ -60,7 +66,7 @@ def provenance(results: Results) -> str:
 
 
 def section(suite: Suite, results: Results) -> str:
-    return f"{suite.tables(results)}\n\n{provenance(results)}"
+    return f"{suite.tables(results)}\n\n{provenance(suite, results)}"
 
 
 def publish(suite: Suite, results: Results, page: Path) -> None:

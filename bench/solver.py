@@ -16,7 +16,7 @@ Trace = list[tuple[float, float]]  # (seconds, cost), each better than the last
 @dataclass(frozen=True)
 class Job:
     instance: Instance
-    optimum: int | None = None
+    optimum: float | None = None
     seed: int | None = None
     threads: int | None = None
     target: int | None = None
@@ -39,7 +39,7 @@ class Run:
     solver: str
     instance: str
     size: int
-    optimum: int | None
+    optimum: float | None
     seed: int | None
     threads: int | None
     target: int | None
@@ -55,6 +55,13 @@ class Run:
     def cost(self) -> float:
         return self.trace[-1][1] if self.trace else math.inf
 
+    def cost_at(self, seconds: float) -> float:
+        """The best cost by then. Where the first tour comes later, that tour counts."""
+        return min(
+            (cost for place, (time, cost) in enumerate(self.trace) if time <= seconds or not place),
+            default=math.inf,
+        )
+
     def seconds_to(self, target: float) -> float:
         """A run that stopped at this very target is charged for its whole process."""
         if target == self.target and self.cost <= target and self.verified:
@@ -67,6 +74,8 @@ class Solver(ABC):
     program: str
     # Whether it can stop at any cost. Otherwise one run's trace serves every target.
     stops_at_target = False
+    # Whether its search ignores its time limit, so that a long run stands for the shorter ones.
+    anytime = False
 
     def installed(self) -> bool:
         return shutil.which(self.program) is not None
@@ -81,9 +90,9 @@ class Solver(ABC):
     @abstractmethod
     def command(self, job: Job, folder: Path) -> list[str]: ...
 
-    @abstractmethod
     def deadline(self, job: Job) -> float:
         """The seconds after which the process is killed."""
+        return math.inf
 
     @abstractmethod
     def answer(self, process: Process, folder: Path) -> Answer: ...

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from bench.data import Data
+from bench.journal import Entry
 from bench.solver import Run, Solver
 
 
@@ -45,12 +46,20 @@ class Suite(ABC):
     name: str
     default: Settings
     full: Settings
+    library = "tsplib"  # The part of the data folder that it reads.
+    product = "tour"
+    options: tuple[str, ...] = ()  # Those that it cannot run without.
     peers: tuple[Solver, ...] = ()
+    journalled = False  # Whether it has `entries`.
     # Such a suite's cases run one at a time, with nothing beside them.
     needs_all_cores = False
 
     @abstractmethod
     def cases(self, data: Data, settings: Settings) -> list[str]: ...
+
+    def entries(self, case: str, data: Data, settings: Settings) -> list[Entry]:
+        """Peers' runs that are made ahead of every case and kept, in place of `run_peers`."""
+        return []
 
     def run_peers(self, case: str, data: Data, settings: Settings) -> list[Run]:
         return []

@@ -89,7 +89,7 @@ def read_matrix(words: list[str], layout: str, size: int) -> list[list[int]]:
 def read_sections(path: Path) -> tuple[dict[str, str], dict[str, list[str]]]:
     """The first word of each header line, and the words of each section."""
     head, *parts = re.split(r"(?m)^\s*([A-Z_]+_SECTION|EOF)\b", path.read_text(encoding="latin-1"))
-    header = dict(re.findall(r"(?m)^(\w+) *: *(\S+)", head))
+    header = dict(re.findall(r"(?m)^(\w+)[ \t]*:[ \t]*(\S+)", head))
     return header, {name: text.split() for name, text in zip(parts[::2], parts[1::2], strict=True)}
 
 

@@ -1,10 +1,10 @@
 """Wayfare, driven through its command."""
 
 import json
-import math
 import os
 from pathlib import Path
 
+from bench.cvrplib import FleetInstance
 from bench.process import Process
 from bench.solver import Answer, Job, Solver, flags
 
@@ -22,16 +22,18 @@ class Wayfare(Solver):
             "--time": job.limit,
             "--iterations": job.iterations,
         }
-        return [self.program, "solve", str(job.instance.path), *flags(options), "--json"]
-
-    def deadline(self, job: Job) -> float:
-        return math.inf
+        words = flags(options)
+        if isinstance(job.instance, FleetInstance) and job.instance.rounding == "truncate1":
+            words += ["--rounding", job.instance.rounding]
+        return [self.program, "solve", str(job.instance.path), *words, "--json"]
 
     def answer(self, process: Process, folder: Path) -> Answer:
         plan = json.loads(process.output)
+        stops = [int(stop) for route in plan["routes"] for stop in route["stops"]]
+        first = min(stops)  # Solomon's files number their stops from 0, and the others from 1.
         return Answer(
             trace=[(process.seconds, plan["cost"])],
-            tour=[int(stop) - 1 for stop in plan["routes"][0]["stops"]],
+            tour=[stop - first for stop in stops],
             details={"library_seconds": plan["seconds"], "iterations": plan["iterations"]},
         )
 

@@ -1,6 +1,8 @@
 """Every suite. A new one needs a line here and a marked region in docs/benchmarks.md."""
 
 from bench.suite import Suite
+from bench.suites.fleet import LargeFleet, OtherWindows, UniformFleet, Windows, XSet
+from bench.suites.fleet_scale import FleetScale, FleetThreads
 from bench.suites.large import Large
 from bench.suites.no_options import NoOptions
 from bench.suites.small import Small
@@ -8,6 +10,16 @@ from bench.suites.targets import HeldOut, Targets
 from bench.suites.threads import Threads
 
 # Those with the longest cases come first, so that cores working side by side finish together.
-SUITES: dict[str, Suite] = {
-    suite.name: suite for suite in (Large(), Targets(), HeldOut(), Small(), Threads(), NoOptions())
-}
+TOURS = (Large(), Targets(), HeldOut(), Small(), Threads(), NoOptions())
+FLEETS = (
+    XSet(),
+    LargeFleet(),
+    Windows(),
+    OtherWindows(),
+    UniformFleet(),
+    FleetThreads(),
+    FleetScale(),
+)
+
+SUITES: dict[str, Suite] = {suite.name: suite for suite in (*TOURS, *FLEETS)}
+GROUPS: dict[str, tuple[Suite, ...]] = {"tours": TOURS, "fleets": FLEETS}

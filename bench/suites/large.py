@@ -7,6 +7,7 @@ from statistics import median
 from bench import report
 from bench.data import Data
 from bench.plot import gap_against_time
+from bench.report import megabytes
 from bench.solver import Job, Run
 from bench.suite import Results, Settings, Suite
 from bench.tour_peers import LINKERN
@@ -25,23 +26,12 @@ def jobs(case: str, data: Data, settings: Settings) -> list[Job]:
 
 
 def length_at_cap(peer_runs: list[Run], cap: float) -> int:
-    """linkern's own clock leaves out its preprocessing, so the length is read from its trace.
-
-    Where its first tour comes later than the cap, that tour counts."""
-    return int(
-        median(
-            min((cost for seconds, cost in run.trace if seconds <= cap), default=run.trace[0][1])
-            for run in peer_runs
-        )
-    )
+    """linkern's own clock leaves out its preprocessing, so the length is read from its trace."""
+    return int(median(run.cost_at(cap) for run in peer_runs))
 
 
-def describe(length: float, optimum: int | None) -> str:
+def describe(length: float, optimum: float | None) -> str:
     return f"{length:,.0f}" + (f" ({report.gap(length, optimum)})" if optimum else "")
-
-
-def megabytes(runs: list[Run]) -> float:
-    return max(run.details["megabytes"] for run in runs)
 
 
 class Large(Suite):

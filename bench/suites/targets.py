@@ -71,7 +71,7 @@ class Cell:
 
     @classmethod
     def of(cls, runs: list[Run], column: int, settings: Settings) -> "Cell":
-        optimum = runs[0].optimum
+        optimum = int(runs[0].optimum or 0)
         assert optimum
         target = targets_of(optimum)[column]
         peer_runs, own_runs = report.split_sides(runs)

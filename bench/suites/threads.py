@@ -29,10 +29,13 @@ class Threads(Suite):
             return [name for name, size in data.sizes().items() if size >= 5000]
         return ["rl5915", "usa13509", "pla85900"]
 
+    def job(self, case: str, data: Data) -> Job:
+        return Job(*data.published(case))
+
     def run_wayfare(
         self, case: str, data: Data, settings: Settings, peer_runs: list[Run]
     ) -> list[Run]:
-        job = Job(*data.published(case))
+        job = self.job(case, data)
         trial = WAYFARE.run(replace(job, threads=1, limit=settings.cap))
         jobs = [
             replace(job, seed=seed, threads=threads)
