@@ -65,13 +65,16 @@ static const option OPTIONS[] = {
      "character set of PLAN (default UTF-8, as written)"},
     {"decimal", 0, CHOICE, FIELD(decimal), SOLVE | CHECK, "point|comma",
      "the decimal mark, where a CSV leaves it open"},
-    {"stops", 'n', WHOLE, FIELD(stops), GENERATE, "N", "how many (default 100)"},
+    {"stops", 'n', WHOLE, FIELD(stops), GENERATE, "N",
+     "how many, not counting a depot (default 100)"},
+    {"capacity", 0, POSITIVE, FIELD(capacity), GENERATE, "Q",
+     "for cvrp (default: by size, 50 for 100 customers)"},
     {"clustered", 0, FLAG, FIELD(clustered), GENERATE, NULL, "in clusters, not uniform"},
     {"scale", 0, POSITIVE, FIELD(scale), GENERATE, "SIDE",
      "of the square (default 1; for TSPLIB, 1000000)"},
     {"output", 'o', LIST, FIELD(outputs), SOLVE | CHECK, "FILE",
      "write .csv .json .geojson .svg .tour .sol; may repeat"},
-    {"output", 'o', LIST, FIELD(outputs), GENERATE, "FILE", "write .csv or .tsp; may repeat"},
+    {"output", 'o', LIST, FIELD(outputs), GENERATE, "FILE", "write .csv, .tsp or .vrp; may repeat"},
     {"format", 0, TEXT, FIELD(format), ANY, "NAME",
      "such as csv, for an output without an extension"},
     {"json", 0, FLAG, FIELD(json), SOLVE | CHECK, NULL, "print one line of JSON for each file"},
@@ -96,9 +99,10 @@ static const struct {
     command command;
     const char *name, *operands, *help;
 } COMMANDS[] = {
-    {SOLVE, "solve", "FILE...", "the shortest loop or path through each file's stops"},
+    {SOLVE, "solve", "FILE...",
+     "the shortest loop, path or vehicle routes through each file's stops"},
     {CHECK, "check", "FILE PLAN", "whether a plan is feasible, and its cost"},
-    {GENERATE, "generate", "tsp", "seeded random stops in a square"},
+    {GENERATE, "generate", "tsp|cvrp", "seeded random stops in a square, for cvrp with demands"},
 };
 
 /* What getopt_long returns for an option: its letter, or a number past every letter. */
@@ -251,6 +255,10 @@ wf_status parse_request(int count, char **arguments, request *out, wf_error *err
             return wf_fail(error, WF_ERR_INPUT, "%s does not take --%s; see wayfare %s --help",
                            name, OPTIONS[i].name, name);
     return WF_OK;
+}
+
+bool generates_cvrp(const request *asked) {
+    return asked->operand_count > 0 && strcmp(asked->operands[0], "cvrp") == 0;
 }
 
 static void print_option(const option *shown) {

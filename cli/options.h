@@ -34,6 +34,8 @@ typedef struct {
 
 wf_status parse_request(int count, char **arguments, request *out, wf_error *error);
 
+bool generates_cvrp(const request *asked);
+
 /* For one command, or with 0 for all. */
 void print_help(command wanted);
 

@@ -45,7 +45,7 @@ static wf_status add_file(const request *asked, const char *name, const char **s
     if (asked->format)
         return wf_format_from_name(asked->format, &next->format, error);
     wf_describe(error, "the extension names no format; use %s, or give --format",
-                asked->command == GENERATE ? ".csv or .tsp"
+                asked->command == GENERATE ? ".csv, .tsp or .vrp"
                                            : ".csv, .json, .geojson, .svg, .tour, .sol or .txt");
     return wf_blame(name, WF_ERR_INPUT, error);
 }
@@ -55,8 +55,9 @@ static wf_status add_standard_output(const request *asked, const char *name, con
                                      destinations *out, wf_error *error) {
     destination *last = &out->items[out->count++];
     wf_format usual = asked->json ? WF_FORMAT_JSON_LINE : WF_FORMAT_REPORT;
-    *last = (destination){.output = {.path = "standard output", .stream = stdout},
-                          .format = asked->command == GENERATE ? WF_FORMAT_CSV : usual};
+    if (asked->command == GENERATE) /* a CSV has no place for the capacity */
+        usual = generates_cvrp(asked) ? WF_FORMAT_TSPLIB : WF_FORMAT_CSV;
+    *last = (destination){.output = {.path = "standard output", .stream = stdout}, .format = usual};
     if (!(name && has_format(name, &last->format)) && format)
         WF_TRY(wf_format_from_name(format, &last->format, error));
     if (asked->json && last->format != WF_FORMAT_JSON_LINE && last->format != WF_FORMAT_JSON)

@@ -103,6 +103,11 @@ typedef enum { WF_LAYOUT_UNIFORM, WF_LAYOUT_CLUSTERED } wf_layout;
 wf_status wf_generate_tsp(int32_t count, wf_layout layout, uint64_t seed, wf_problem **out,
                           wf_error *error);
 
+/* A depot and `customers` more such points, with whole demands from 1 to 9. A `capacity` of 0
+ * takes the usual one for the size: 30 for 20 customers, 50 for 100, 100 for 500. */
+wf_status wf_generate_cvrp(int32_t customers, wf_layout layout, double capacity, uint64_t seed,
+                           wf_problem **out, wf_error *error);
+
 /* ---- Vehicles ----
  *
  * Loads, time windows, a limit on duration or a number of vehicles make a problem one of vehicle
@@ -279,7 +284,7 @@ typedef enum {
     WF_FORMAT_SVG,
     WF_FORMAT_TOUR,
     WF_FORMAT_SOL,
-    WF_FORMAT_TSPLIB /* problems only */
+    WF_FORMAT_TSPLIB /* problems only; VRPLIB where they have demands */
 } wf_format;
 
 /* Where to write: `stream` where it is set, else the file at `path`, which appears whole or not
@@ -308,8 +313,9 @@ wf_status wf_plan_write(const wf_problem *problem, const wf_plan *plan, wf_forma
 wf_status wf_failure_write(const char *name, wf_status status, const char *message,
                            wf_output *output, wf_error *error);
 
-/* Writes points in the plane as WF_FORMAT_CSV or WF_FORMAT_TSPLIB. TSPLIB rounds distances to
- * whole numbers, so the caller gives a `scale` by which coordinates are multiplied. */
+/* Writes points in the plane, and any demands, as WF_FORMAT_CSV or WF_FORMAT_TSPLIB; only the
+ * latter holds the capacity, the vehicles and the depot. TSPLIB rounds distances to whole numbers,
+ * so the caller gives a `scale` by which coordinates are multiplied. */
 wf_status wf_points_write(const wf_problem *problem, double scale, wf_format format,
                           wf_output *output, wf_error *error);
 

@@ -14,7 +14,7 @@ static const struct {
     [WF_FORMAT_SVG] = {"SVG|", wf_write_svg},
     [WF_FORMAT_TOUR] = {"TOUR|", wf_write_tour},
     [WF_FORMAT_SOL] = {"SOL|", wf_write_sol},
-    [WF_FORMAT_TSPLIB] = {"TSP|TSPLIB|", NULL},
+    [WF_FORMAT_TSPLIB] = {"TSP|TSPLIB|VRP|VRPLIB|", NULL},
 };
 
 wf_status wf_format_from_name(const char *name, wf_format *format, wf_error *error) {
@@ -26,7 +26,7 @@ wf_status wf_format_from_name(const char *name, wf_format *format, wf_error *err
             return WF_OK;
         }
     wf_describe(error, "the format is not known; plans are written as .csv, .json, .geojson, .svg, "
-                       ".tour, .sol or .txt, and generated problems as .csv or .tsp");
+                       ".tour, .sol or .txt, and generated problems as .csv, .tsp or .vrp");
     return wf_blame(name, WF_ERR_INPUT, error);
 }
 

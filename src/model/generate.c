@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { STEPS = 1000000, STOPS_IN_CLUSTER = 100 };
+enum { STEPS = 1000000, STOPS_IN_CLUSTER = 100, LARGEST_DEMAND = 9 };
 
 /* Twelve uniform numbers add up to nearly a normal one with deviation 1. */
 static double bell(wf_random *random) {
@@ -54,6 +54,46 @@ wf_status wf_generate_tsp(int32_t count, wf_layout layout, uint64_t seed, wf_pro
             point[axis] = floor(exact * STEPS) / STEPS;
         }
     }
+    *out = problem;
+    return WF_OK;
+}
+
+/* The sizes of the literature on learned solvers (Nazari et al. 2018, Kwon et al. 2020), joined by
+ * straight lines. Beyond them, routes and their number both grow with the root of the size. */
+static double usual_capacity(int32_t customers) {
+    static const struct {
+        double customers, capacity;
+    } KNOWN[] = {{0, 30},   {20, 30},  {50, 40},  {100, 50},
+                 {125, 55}, {150, 60}, {200, 70}, {500, 100}};
+    for (size_t i = 1; i < sizeof KNOWN / sizeof *KNOWN; i++)
+        if (customers <= KNOWN[i].customers) {
+            double share = (customers - KNOWN[i - 1].customers) /
+                           (KNOWN[i].customers - KNOWN[i - 1].customers);
+            return round(KNOWN[i - 1].capacity +
+                         share * (KNOWN[i].capacity - KNOWN[i - 1].capacity));
+        }
+    return round(100 * sqrt(customers / 500.0));
+}
+
+wf_status wf_generate_cvrp(int32_t customers, wf_layout layout, double capacity, uint64_t seed,
+                           wf_problem **out, wf_error *error) {
+    *out = NULL;
+    WF_TRY(wf_check_size(customers, false, error));
+    if (capacity != 0 && !(capacity >= LARGEST_DEMAND && capacity <= WF_MAX_MAGNITUDE))
+        return wf_fail(error, WF_ERR_INPUT,
+                       "the capacity must be from %d, the largest demand, to 1e100",
+                       LARGEST_DEMAND);
+    wf_problem *problem = NULL;
+    WF_TRY(wf_generate_tsp(customers + 1, layout, seed, &problem, error));
+    problem->fleet.capacity = capacity != 0 ? capacity : usual_capacity(customers);
+    problem->fleet.demands = wf_filled((size_t)problem->count, 0);
+    if (!problem->fleet.demands) {
+        wf_problem_free(problem);
+        return wf_out_of_memory(error);
+    }
+    wf_random random = wf_random_seeded(wf_hash(seed));
+    for (int32_t stop = 1; stop < problem->count; stop++)
+        problem->fleet.demands[stop] = 1 + wf_random_below(&random, LARGEST_DEMAND);
     *out = problem;
     return WF_OK;
 }
