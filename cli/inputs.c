@@ -14,7 +14,8 @@ const char *input_name(const char *path) {
 }
 
 wf_status check_standard_input(const request *asked, wf_error *error) {
-    int readers = is_standard(asked->matrix) + is_standard(asked->initial);
+    int readers =
+        is_standard(asked->matrix) + is_standard(asked->durations) + is_standard(asked->initial);
     bool shared = readers > 0 && asked->command == SOLVE && asked->operand_count > 1;
     for (int i = 0; i < asked->operand_count; i++)
         readers += is_standard(asked->operands[i]);
@@ -42,8 +43,10 @@ static wf_status apply_fleet(const request *asked, wf_problem *problem, wf_error
     if (asked->vehicles > 0)
         WF_TRY(wf_problem_set_vehicles(
             problem, asked->vehicles < INT32_MAX ? (int32_t)asked->vehicles : INT32_MAX, error));
-    if (asked->max_duration > 0)
-        WF_TRY(wf_problem_set_max_duration(problem, asked->max_duration, error));
+    if (asked->max_duration.length > 0)
+        WF_TRY(wf_problem_set_max_duration(problem, asked->max_duration.length, error));
+    if (asked->max_duration.clock)
+        wf_problem_set_clock(problem, true);
     return wf_problem_set_speed(problem, asked->speed, error);
 }
 
@@ -56,6 +59,8 @@ static wf_status apply_options(const request *asked, wf_problem *problem, wf_err
     if (asked->rounding != NOT_GIVEN)
         WF_TRY(wf_problem_set_rounding(problem, (wf_rounding)asked->rounding, error));
     WF_TRY(apply_fleet(asked, problem, error));
+    if (asked->end && wf_has_vehicles(&problem->fleet))
+        start = WF_NO_STOP; /* so that an end at the depot is refused too, not taken for a loop */
     WF_TRY(wf_problem_set_ends(problem, problem->open || asked->open || asked->end, start, end,
                                error));
     return wf_check_fleet(problem, error);
@@ -64,8 +69,13 @@ static wf_status apply_options(const request *asked, wf_problem *problem, wf_err
 wf_status load_problem(const request *asked, const char *path, wf_problem **out, wf_error *error) {
     wf_input input = input_for(asked, path);
     wf_input matrix = input_for(asked, asked->matrix);
-    WF_TRY(asked->matrix ? wf_problem_read_with_matrix(&input, &matrix, out, error)
-                         : wf_problem_read(&input, out, error));
+    wf_input durations = input_for(asked, asked->durations);
+    if (asked->durations)
+        WF_TRY(wf_problem_read_with_durations(&input, asked->matrix ? &matrix : NULL, &durations,
+                                              out, error));
+    else
+        WF_TRY(asked->matrix ? wf_problem_read_with_matrix(&input, &matrix, out, error)
+                             : wf_problem_read(&input, out, error));
     return wf_blame(input.path, apply_options(asked, *out, error), error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/status.h"
+#include "io/cell_numbers.h"
 #include "model/labels.h"
 
 #include <errno.h>
@@ -13,7 +14,7 @@
 
 #define COUNT(table) ((int)(sizeof(table) / sizeof *(table)))
 
-typedef enum { FLAG, TEXT, LIST, NUMBER, POSITIVE, WHOLE, SEED, CHOICE, UNSUPPORTED } kind;
+typedef enum { FLAG, TEXT, LIST, NUMBER, POSITIVE, SPAN, WHOLE, SEED, CHOICE, UNSUPPORTED } kind;
 
 typedef struct {
     const char *name;
@@ -40,27 +41,30 @@ static const option OPTIONS[] = {
     {"threads", 0, WHOLE, FIELD(threads), SOLVE, "N",
      "default: the cores that the process may use"},
     {"method", 0, CHOICE, FIELD(method), SOLVE, "auto|greedy",
-     "greedy builds a tour and does not improve it"},
+     "greedy builds a plan and does not improve it"},
     {"initial", 0, TEXT, FIELD(initial), SOLVE, "PLAN",
      "start from an earlier plan; stops may have changed"},
     {"open", 0, FLAG, FIELD(open), SOLVE | CHECK, NULL,
-     "a path, not a loop; ends that are not named are free"},
-    {"start", 0, TEXT, FIELD(start), SOLVE | CHECK, "ID", "the first stop, by id or name"},
-    {"end", 0, TEXT, FIELD(end), SOLVE | CHECK, "ID", "the last stop; implies --open"},
+     "a path, not a loop; vehicles do not return"},
+    {"start", 0, TEXT, FIELD(start), SOLVE | CHECK, "ID",
+     "the first stop or the depot, by id or name"},
+    {"end", 0, TEXT, FIELD(end), SOLVE | CHECK, "ID", "the last stop of a path; implies --open"},
     {"matrix", 0, TEXT, FIELD(matrix), SOLVE | CHECK, "FILE",
      "road costs for a CSV of stops, aligned by label"},
+    {"durations", 0, TEXT, FIELD(durations), SOLVE | CHECK, "FILE",
+     "a matrix of travel times, aligned in the same way"},
     {"capacity", 0, POSITIVE, FIELD(capacity), SOLVE | CHECK, "Q",
      "what a vehicle holds, in the unit of the demands"},
     {"vehicles", 0, WHOLE, FIELD(vehicles), SOLVE | CHECK, "K",
      "at most this many (default: as many as needed)"},
-    {"max-duration", 0, POSITIVE, FIELD(max_duration), SOLVE | CHECK, "T",
+    {"max-duration", 0, SPAN, FIELD(max_duration), SOLVE | CHECK, "T",
      "of a route, waiting included; a number or HH:MM"},
     {"speed", 0, POSITIVE, FIELD(speed), SOLVE | CHECK, "KMH",
      "turns costs in metres into travel times in minutes"},
     {"rounding", 0, CHOICE, FIELD(rounding), SOLVE | CHECK, "none|nearest|truncate1|up",
      "of each leg, in place of the file format's rule"},
     {"encoding", 0, TEXT, FIELD(encoding), SOLVE | CHECK, "NAME",
-     "character set of FILE and --matrix (default UTF-8)"},
+     "character set of FILE and matrices (default UTF-8)"},
     {"plan-encoding", 0, TEXT, FIELD(plan_encoding), SOLVE | CHECK, "NAME",
      "character set of PLAN (default UTF-8, as written)"},
     {"decimal", 0, CHOICE, FIELD(decimal), SOLVE | CHECK, "point|comma",
@@ -80,7 +84,6 @@ static const option OPTIONS[] = {
     {"json", 0, FLAG, FIELD(json), SOLVE | CHECK, NULL, "print one line of JSON for each file"},
     {"help", 'h', FLAG, FIELD(help), ANY, NULL, "print this help"},
     {"version", 0, FLAG, FIELD(version), ANY, NULL, "print the version"},
-    {"durations", 0, UNSUPPORTED, 0, ANY, NULL, "give --speed"},
     {"exact", 0, UNSUPPORTED, 0, ANY, NULL,
      "Wayfare does not search on for a proof; --time gives it longer"},
     {"model", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
@@ -135,6 +138,14 @@ static bool parse_whole(const char *text, uint64_t *value) {
     return true;
 }
 
+static bool parse_span(const char *text, time_span *span) {
+    const char *end = wf_parse_number(text, '.', &span->length);
+    span->clock = !end || *end;
+    if (span->clock && !wf_cell_is_clock(wf_cell_of(text), &span->length))
+        return false;
+    return span->length > 0 && isfinite(span->length);
+}
+
 /* Returns what the value should have been, or NULL where it is stored. */
 static const char *store(const option *given, const char *text, void *field) {
     uint64_t whole = 0;
@@ -158,6 +169,8 @@ static const char *store(const option *given, const char *text, void *field) {
         if (end && !*end && isfinite(number) && (given->kind == NUMBER || number > 0))
             return NULL;
         return given->kind == NUMBER ? "a number" : "a number above 0";
+    case SPAN:
+        return parse_span(text, field) ? NULL : "a number above 0, or HH:MM";
     case WHOLE:
         if (!parse_whole(text, &whole) || whole < 1 || whole > INT64_MAX)
             return "a whole number from 1";
@@ -282,9 +295,11 @@ void print_help(command wanted) {
         printf("\n");
     }
     if (wanted != GENERATE)
-        printf("FILE is TSPLIB, a CSV of stops with lat and lon or x and y columns, or a CSV\n"
-               "matrix; - reads standard input. Without a limit the search ends by itself, and\n"
-               "Ctrl-C gives the best plan so far.\n\n"
-               "  wayfare solve stops.csv --start Depot -o route.csv -o route.svg\n\n");
+        printf("FILE is TSPLIB, VRPLIB, a Solomon file, a CSV matrix, or a CSV of stops with lat\n"
+               "and lon or x and y columns, and perhaps demand, earliest, latest and service.\n"
+               "- reads standard input. Without a limit the search ends by itself, and Ctrl-C\n"
+               "gives the best plan so far.\n\n"
+               "  wayfare solve stops.csv --start Depot -o route.csv -o route.svg\n"
+               "  wayfare solve orders.csv --capacity 600 --speed 20 -o routes.csv\n\n");
     printf("Exit status: 0 answered, 2 bad input or usage, 3 no feasible plan, 1 otherwise.\n");
 }

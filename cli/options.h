@@ -18,15 +18,21 @@ typedef struct {
 } name_list;
 
 typedef struct {
+    double length;
+    bool clock; /* given as HH:MM */
+} time_span;
+
+typedef struct {
     command command; /* 0 where none is given */
     char **operands;
     int operand_count;
     double began; /* on wf_now's clock */
 
     bool help, version, json, open, clustered;
-    const char *start, *end, *matrix, *initial, *encoding, *plan_encoding, *format;
+    const char *start, *end, *matrix, *durations, *initial, *encoding, *plan_encoding, *format;
     name_list outputs;
-    double time, target, scale, capacity, speed, max_duration;
+    double time, target, scale, capacity, speed;
+    time_span max_duration;
     int64_t iterations, threads, stops, vehicles;
     uint64_t seed;
     int method, rounding, decimal;

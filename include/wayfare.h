@@ -264,12 +264,19 @@ wf_status wf_problem_read(const wf_input *input, wf_problem **out, wf_error *err
 wf_status wf_problem_read_with_matrix(const wf_input *stops, const wf_input *matrix,
                                       wf_problem **out, wf_error *error);
 
+/* Either of those, where `matrix` may be NULL, with a matrix of travel times. They are also the
+ * costs where the stops have neither coordinates nor a matrix. */
+wf_status wf_problem_read_with_durations(const wf_input *stops, const wf_input *matrix,
+                                         const wf_input *durations, wf_problem **out,
+                                         wf_error *error);
+
 typedef enum {
     WF_MATCH_STRICT, /* for wf_check: a stop that the problem lacks is WF_ERR_INFEASIBLE */
     WF_MATCH_LENIENT /* for an initial plan: unknown and repeated stops are dropped */
 } wf_match;
 
-/* Reads a plan in any form that Wayfare stores, or a plain list of ids. */
+/* Reads a plan in any form that Wayfare stores, or a plain list of ids. Set the problem up first:
+ * with vehicles, each route is given the depot, and a visit to the depot begins a new route. */
 wf_status wf_plan_read(const wf_problem *problem, const wf_input *input, wf_match match,
                        wf_plan **out, wf_error *error);
 

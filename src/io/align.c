@@ -71,7 +71,8 @@ static wf_status pair_rows(const wf_problem *stops, const wf_problem *costs, int
     return WF_OK;
 }
 
-static wf_status take_costs(wf_problem *stops, wf_problem *costs, int32_t *rows, wf_error *error) {
+static wf_status arrange(const wf_problem *stops, wf_problem *costs, int32_t *rows, double **out,
+                         wf_error *error) {
     WF_TRY(pair_rows(stops, costs, rows, error));
     size_t count = (size_t)stops->count;
     bool same = stops->count == costs->count;
@@ -85,12 +86,11 @@ static wf_status take_costs(wf_problem *stops, wf_problem *costs, int32_t *rows,
     for (size_t from = 0; !same && from < count; from++)
         for (size_t to = 0; to < count; to++)
             matrix[from * count + to] = costs->matrix[rows[from] * costs->count + rows[to]];
-    wf_problem_adopt_matrix(stops, matrix);
-
+    *out = matrix;
     return WF_OK;
 }
 
-wf_status wf_align_matrix(wf_problem *stops, wf_problem *costs, wf_error *error) {
+static wf_status align(const wf_problem *stops, wf_problem *costs, double **out, wf_error *error) {
     if (!costs->matrix)
         return wf_fail(error, WF_ERR_INPUT, "this file holds coordinates, not a matrix of costs");
     if (costs->fixed_count)
@@ -98,7 +98,38 @@ wf_status wf_align_matrix(wf_problem *stops, wf_problem *costs, wf_error *error)
                        "its fixed edges are not supported beside a sheet; solve it by itself");
     WF_TRY(wf_check_size(stops->count, true, error));
     int32_t *rows = calloc((size_t)stops->count, sizeof *rows);
-    wf_status status = rows ? take_costs(stops, costs, rows, error) : wf_out_of_memory(error);
+    wf_status status = rows ? arrange(stops, costs, rows, out, error) : wf_out_of_memory(error);
     free(rows);
     return status;
+}
+
+wf_status wf_align_matrix(wf_problem *stops, wf_problem *costs, wf_error *error) {
+    double *matrix = NULL;
+    WF_TRY(align(stops, costs, &matrix, error));
+    wf_problem_adopt_matrix(stops, matrix);
+    return WF_OK;
+}
+
+static wf_status refuse_negative(const wf_problem *times, wf_error *error) {
+    int32_t leg = 0;
+    while (times->matrix[leg] >= 0)
+        leg++;
+    return wf_fail(error, WF_ERR_INPUT,
+                   "the time from %s to %s is negative; correct it, or leave the cell empty to "
+                   "forbid the leg",
+                   wf_name_stop(times, leg / times->count).text,
+                   wf_name_stop(times, leg % times->count).text);
+}
+
+wf_status wf_align_durations(wf_problem *stops, wf_problem *times, wf_error *error) {
+    double *matrix = NULL;
+    if (times->negative_costs)
+        return refuse_negative(times, error);
+    WF_TRY(align(stops, times, &matrix, error));
+    if (stops->coordinates || stops->matrix) {
+        wf_problem_adopt_durations(stops, matrix);
+        return WF_OK;
+    }
+    wf_problem_adopt_matrix(stops, matrix);
+    return wf_problem_set_durations(stops, matrix, error);
 }

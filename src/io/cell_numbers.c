@@ -4,11 +4,14 @@
 #include "model/problem.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST = 400 };
 #define DEGREE_SIGN '\2'
-#define UNITS "$|€|£|¥|M|KM|CM|MM|MI|MILES|FT|IN|S|SEC|MIN|MINS|H|EUR|USD|GBP|CHF|\2|"
+#define UNITS                                                                                      \
+    "$|€|£|¥|M|KM|CM|MM|MI|MILES|FT|IN|S|SEC|MIN|MINS|H|EUR|USD|GBP|CHF|\2|"                   \
+    "MINUTES|HRS|KG|G|T|LB|LBS|L|PCS|"
 
 /* A cell in ASCII, split into its parts. */
 typedef struct {
@@ -295,6 +298,38 @@ wf_status wf_read_degrees(wf_numbers *numbers, wf_cell cell, const char *hemisph
         return WF_OK;
     return wf_refuse(numbers->text, cell.text, "'%s' is not a %s; write degrees, such as -52.1949",
                      wf_cell_excerpt(cell).text, *hemispheres == 'N' ? "latitude" : "longitude");
+}
+
+/* Two digits below 60, after the mark that `at` is on; NULL where there are none. */
+static const char *parse_sixtieths(const char *at, double *value) {
+    const char *end =
+        wf_is_digit(at[1]) && wf_is_digit(at[2]) ? wf_parse_number(at + 1, '.', value) : NULL;
+    return end && *value < 60 && !wf_is_digit(at[3]) ? end : NULL;
+}
+
+bool wf_cell_is_clock(wf_cell cell, double *minutes) {
+    enum { MOST_DIGITS = 4 };
+    char text[LONGEST];
+    size_t digits = copy_plainly(cell, text) ? strspn(text, "0123456789") : 0;
+    if (digits < 1 || digits > MOST_DIGITS)
+        return false;
+    double parts[3] = {(double)strtol(text, NULL, 10), 0, 0};
+    const char *at = text + digits;
+    bool parted = *at == ':' || (wf_upper(*at) == 'H' && wf_is_digit(at[1]));
+    if (parted)
+        at = parse_sixtieths(at, &parts[1]);
+    if (parted && at && *at == ':')
+        at = parse_sixtieths(at, &parts[2]);
+    if (!at)
+        return false;
+    at = wf_skip_blanks(at);
+    bool morning = wf_is_one_of(at, strlen(at), "AM|A.M.|A. M.|");
+    bool afternoon = wf_is_one_of(at, strlen(at), "PM|P.M.|P. M.|");
+    if (morning || afternoon ? parts[0] > 12 : !parted || !wf_is_one_of(at, strlen(at), "|H|UHR|"))
+        return false;
+    double hours = morning || afternoon ? fmod(parts[0], 12) + 12 * afternoon : parts[0];
+    *minutes = 60 * hours + parts[1] + parts[2] / 60;
+    return true;
 }
 
 bool wf_cell_is_number(wf_cell cell) {

@@ -35,6 +35,9 @@ wf_status wf_read_degrees(wf_numbers *numbers, wf_cell cell, const char *hemisph
 /* Refuses a file in which only some numbers of an axis have a unit. */
 wf_status wf_numbers_end(const wf_numbers *numbers);
 
+/* Whether the cell is a time such as 8:00, 08:00:00, 26:15, 8h30 or 9:30 PM, and if so which. */
+bool wf_cell_is_clock(wf_cell cell, double *minutes);
+
 /* Whether some decimal mark would make the cell a number. */
 bool wf_cell_is_number(wf_cell cell);
 

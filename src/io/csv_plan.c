@@ -1,24 +1,18 @@
 /* Plans as CSV: the user's own rows in visiting order, with the plan's columns added. */
 #include "io/cell_numbers.h"
-#include "io/csv_stops.h"
 #include "io/formats.h"
-#include "io/matcher.h"
+#include "io/headings.h"
 
 #include <errno.h>
 #include <stdlib.h>
-
-#define PREFIX "wayfare_" /* for an added column whose name the sheet already uses */
-
-enum { ROUTE, POSITION, LEG, TOTAL, INPUT_ROW, ADDED_COLUMNS };
-static const char *const ADDED[ADDED_COLUMNS] = {"route", "position", "leg_to_next",
-                                                 "running_total", "input_row"};
 
 typedef struct {
     wf_writer *out;
     const wf_problem *problem;
     char separator;
-    int32_t kept;  /* columns of the sheet */
-    int32_t added; /* all but INPUT_ROW, unless nothing else tells the stops apart */
+    int32_t kept; /* columns of the sheet */
+    bool shown[WF_ADDED_COUNT];
+    int32_t last; /* of those */
     bool decimal_comma;
 } sheet_writer;
 
@@ -76,26 +70,6 @@ static void put_own_row(sheet_writer *sheet, uint32_t offset) {
     }
 }
 
-static bool is_added_heading(wf_cell cell, int32_t added) {
-    uint32_t prefix =
-        cell.length && strncmp(cell.text, PREFIX, strlen(PREFIX)) == 0 ? strlen(PREFIX) : 0;
-    return wf_cells_match((wf_cell){cell.text + prefix, cell.length - prefix, false},
-                          wf_cell_of(ADDED[added]));
-}
-
-/* A sheet that is itself a plan gets new columns in place of its old ones. */
-static int32_t columns_to_keep(const wf_csv *headings) {
-    for (int32_t added = ADDED_COLUMNS; added >= INPUT_ROW; added--) {
-        int32_t first = headings->used - added;
-        int32_t same = 0;
-        while (same < added && is_added_heading(wf_csv_cell(headings, first + same), same))
-            same++;
-        if (same == added)
-            return first;
-    }
-    return headings->count;
-}
-
 static void put_headings(sheet_writer *sheet) {
     const wf_problem *problem = sheet->problem;
     const wf_sheet *source = &problem->sheet;
@@ -103,7 +77,9 @@ static void put_headings(sheet_writer *sheet) {
     if (source->text) {
         if (!wf_csv_seek(&headings, source->text + source->header))
             sheet->out->failure = ENOMEM;
-        sheet->kept = columns_to_keep(&headings);
+        /* A sheet that is itself a plan gets new columns in place of its old ones. */
+        int32_t first_added = wf_first_added_column(&headings);
+        sheet->kept = first_added < 0 ? headings.count : first_added;
         wf_put(sheet->out, source->byte_order_mark ? "\xef\xbb\xbf" : "");
         put_own_row(sheet, source->header);
     } else {
@@ -113,12 +89,14 @@ static void put_headings(sheet_writer *sheet) {
                                : problem->dimensions == 3 ? "x,y,z,"
                                                           : "x,y,");
     }
-    for (int32_t added = 0; added < sheet->added; added++) {
+    for (int32_t added = 0; added <= sheet->last; added++) {
+        const char *heading = wf_added_heading((wf_added)added);
         bool taken = false;
         for (int32_t column = 0; column < sheet->kept; column++)
-            taken |= wf_cells_match(wf_csv_cell(&headings, column), wf_cell_of(ADDED[added]));
-        wf_print(sheet->out, "%s%s%c", taken ? PREFIX : "", ADDED[added],
-                 added + 1 < sheet->added ? sheet->separator : '\n');
+            taken |= wf_cells_match(wf_csv_cell(&headings, column), wf_cell_of(heading));
+        if (sheet->shown[added])
+            wf_print(sheet->out, "%s%s%c", taken ? WF_ADDED_PREFIX : "", heading,
+                     added < sheet->last ? sheet->separator : '\n');
     }
     free(headings.cells);
 }
@@ -135,78 +113,70 @@ static void put_stop(sheet_writer *sheet, int32_t stop) {
         put_figure(sheet, wf_format_number(wf_position(problem, stop)[axis], WF_EXACT), false);
 }
 
+static wf_digits time_figure(const wf_problem *problem, double time) {
+    if (!wf_knows_travel_times(problem))
+        return (wf_digits){0};
+    return problem->fleet.clock ? wf_format_clock(time, false)
+                                : wf_format_number(time, WF_SUM_DIGITS);
+}
+
+static wf_digits added_figure(const wf_drive *drive, int32_t route, wf_added added) {
+    wf_sum total = drive->cost;
+    switch (added) {
+    case WF_ADDED_ROUTE:
+        return wf_format_integer(route + 1);
+    case WF_ADDED_POSITION:
+        return wf_format_integer(drive->position + 1);
+    case WF_ADDED_LEG:
+        return wf_format_number(drive->onward, WF_SUM_DIGITS);
+    case WF_ADDED_TOTAL:
+        return wf_format_number(wf_sum_add(&total, drive->onward), WF_SUM_DIGITS);
+    case WF_ADDED_LOAD:
+        return wf_format_number(drive->visit.load, WF_SUM_DIGITS);
+    case WF_ADDED_ARRIVAL:
+        return time_figure(drive->problem, drive->visit.arrival);
+    case WF_ADDED_START:
+        return time_figure(drive->problem, drive->visit.start);
+    default:
+        return wf_format_integer(drive->stop + 1);
+    }
+}
+
+static void choose_columns(sheet_writer *sheet) {
+    const wf_problem *problem = sheet->problem;
+    bool vehicles = wf_has_vehicles(&problem->fleet);
+    for (int32_t added = 0; added < WF_ADDED_LOAD; added++)
+        sheet->shown[added] = true;
+    sheet->shown[WF_ADDED_LOAD] = vehicles;
+    sheet->shown[WF_ADDED_ARRIVAL] = vehicles || wf_has_times(problem);
+    sheet->shown[WF_ADDED_START] = problem->fleet.earliest != NULL;
+    /* Where nothing else tells the stops apart. */
+    sheet->shown[WF_ADDED_INPUT_ROW] =
+        problem->matrix &&
+        (problem->ids_repeat || (problem->sheet.text && !wf_has_labels(problem)));
+    for (int32_t added = 0; added < WF_ADDED_COUNT; added++)
+        sheet->last = sheet->shown[added] ? added : sheet->last;
+}
+
 void wf_write_csv(wf_writer *out, const void *subject) {
-    enum { SPREADSHEET_DIGITS = 15 };
     const wf_result *result = subject;
-    const wf_problem *problem = result->problem;
-    const wf_sheet *source = &problem->sheet;
-    bool numbered =
-        problem->matrix && (problem->ids_repeat || (source->text && !wf_has_labels(problem)));
+    const wf_sheet *source = &result->problem->sheet;
     sheet_writer sheet = {
         .out = out,
-        .problem = problem,
+        .problem = result->problem,
         .separator = (char)(source->text && source->separator != ' ' ? source->separator : ','),
-        .added = numbered ? ADDED_COLUMNS : INPUT_ROW,
         .decimal_comma = source->decimal_comma};
+    choose_columns(&sheet);
     put_headings(&sheet);
-    wf_sum sum = {0};
-    for (int32_t position = 0; position < result->plan->stop_count; position++) {
-        int32_t stop = wf_stop_at(result, position);
-        double leg = wf_onward_cost(problem, result->plan, position);
-        put_stop(&sheet, stop);
-        put_figure(&sheet, (wf_digits){"1", 1}, false);
-        put_figure(&sheet, wf_format_integer(position + 1), false);
-        put_figure(&sheet, wf_format_number(leg, SPREADSHEET_DIGITS), false);
-        put_figure(&sheet, wf_format_number(wf_sum_add(&sum, leg), SPREADSHEET_DIGITS), !numbered);
-        if (numbered)
-            put_figure(&sheet, wf_format_integer(stop + 1), true);
+    for (int32_t route = 0; route < result->plan->route_count; route++) {
+        wf_drive drive = wf_drive_route(result->problem, result->plan, route);
+        while (wf_drive_on(&drive) && !wf_is_back(&drive)) {
+            put_stop(&sheet,
+                     wf_stop_at(result, result->plan->route_starts[route] + drive.position));
+            for (int32_t added = 0; added <= sheet.last; added++)
+                if (sheet.shown[added])
+                    put_figure(&sheet, added_figure(&drive, route, (wf_added)added),
+                               added == sheet.last);
+        }
     }
-}
-
-static wf_status match_rows(wf_matcher *matcher, const wf_problem *rows, wf_csv *csv,
-                            int32_t row_column) {
-    for (int32_t stop = 0; stop < rows->count; stop++) {
-        wf_mention mention = {.id = wf_stop_label(rows, stop),
-                              .placed = rows->coordinates != NULL,
-                              .at = matcher->text->bytes + rows->sheet.rows[stop]};
-        if (mention.placed)
-            memcpy(mention.position, wf_position(rows, stop), sizeof mention.position);
-        if (row_column >= 0 && wf_csv_seek(csv, mention.at))
-            mention.row = strtoll(wf_csv_cell(csv, row_column).text, NULL, 10);
-        WF_TRY(wf_match_stop(matcher, &mention));
-    }
-    return WF_OK;
-}
-
-/* In a bare list of ids, ID may be Idaho and no heading at all. */
-static wf_status is_heading(wf_matcher *matcher, const wf_headings *headings, bool *heading) {
-    *heading = headings->row != NULL;
-    if (!headings->row || headings->has_coordinates)
-        return WF_OK;
-    wf_csv csv = {.at = headings->row, .separator = headings->separator};
-    int32_t id = headings->columns[WF_COLUMN_ID];
-    bool known = false;
-    wf_csv_next(&csv);
-    wf_excerpt word =
-        wf_cell_excerpt(wf_csv_cell(&csv, id < 0 ? headings->columns[WF_COLUMN_NAME] : id));
-    wf_status status = wf_matcher_knows(matcher, word.text, &known);
-    *heading = !known || columns_to_keep(&csv) < csv.used;
-    return wf_csv_close(&csv, matcher->text, status);
-}
-
-wf_status wf_read_csv_plan(wf_matcher *matcher, bool *found) {
-    wf_headings headings;
-    WF_TRY(wf_find_headings(matcher->text, &headings));
-    WF_TRY(is_heading(matcher, &headings, found));
-    if (!*found)
-        return WF_OK;
-    wf_problem *rows = wf_problem_create();
-    if (!rows)
-        return wf_out_of_memory(matcher->text->error);
-    wf_csv csv = {.separator = headings.separator};
-    wf_status status = wf_read_stops(matcher->text, &headings, WF_SHEET_PLAN, rows);
-    if (status == WF_OK)
-        status = match_rows(matcher, rows, &csv, headings.columns[WF_COLUMN_INPUT_ROW]);
-    wf_problem_free(rows);
-    return wf_csv_close(&csv, matcher->text, status);
 }

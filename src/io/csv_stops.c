@@ -3,13 +3,15 @@
 #include "base/grow.h"
 #include "base/number.h"
 #include "io/cell_numbers.h"
+#include "io/csv_fleet.h"
 #include "io/index.h"
 
 #include <math.h>
 
 #define TOTAL_WORDS "TOTAL|TOTALS|TOTAL:|GRAND TOTAL|SUM|SUMME|GESAMT|"
 #define UNIT_WORDS                                                                                 \
-    "DEG|DEGREES|DECIMAL DEGREES|°|°N|°E|M|METRES|METERS|KM|CM|MM|MI|FT|IN|UNIT|UNITS|"
+    "DEG|DEGREES|DECIMAL DEGREES|°|°N|°E|M|METRES|METERS|KM|CM|MM|MI|FT|IN|UNIT|UNITS|"         \
+    "KG|LB|PCS|MIN|MINUTES|HH:MM|"
 
 typedef struct {
     const wf_text *text;
@@ -17,24 +19,15 @@ typedef struct {
     wf_sheet_use use;
     wf_csv csv;
     wf_numbers numbers;
-    int32_t axes[2], id, name, service; /* columns, or -1 */
+    int32_t axes[2], id, name, position; /* columns, or -1 */
+    bool has_depot;                      /* a row at position 1 has been read */
     size_t coordinates_room, rows_room;
 } reader;
 
 static const char *const AXIS_NAMES[2][2] = {{"x", "y"}, {"latitude", "longitude"}};
 
-static wf_status refuse_column(reader *in, int32_t column) {
-    wf_csv_seek(&in->csv, in->text->bytes + in->problem->sheet.header);
-    return wf_refuse(in->text, in->csv.row,
-                     "the column '%s' is not supported; Wayfare plans for one vehicle without "
-                     "loads or time windows. Rename the column to carry it along unread",
-                     wf_cell_excerpt(wf_csv_cell(&in->csv, column)).text);
-}
-
 static wf_status check_headings(reader *in, const wf_headings *headings) {
     const wf_csv *csv = &in->csv;
-    if (headings->columns[WF_COLUMN_FLEET] >= 0 && in->use != WF_SHEET_PLAN)
-        return refuse_column(in, headings->columns[WF_COLUMN_FLEET]);
     wf_column axis = headings->latlon ? WF_COLUMN_LATITUDE : WF_COLUMN_X;
     const wf_column needed[] = {WF_COLUMN_ID, axis, axis + 1};
     for (int32_t i = 0; i < (headings->has_coordinates ? 3 : 1); i++) {
@@ -66,10 +59,12 @@ static bool is_unit_row(const reader *in) {
 }
 
 /* Without a name column, the first column of text tells people which stop is which. */
-static void choose_caption(reader *in) {
+static void choose_caption(reader *in, const wf_headings *headings) {
     for (int32_t column = 0; column < in->csv.used && in->name < 0; column++) {
         wf_cell cell = in->csv.cells[column];
         bool taken = column == in->id || column == in->axes[0] || column == in->axes[1];
+        for (int32_t kind = WF_COLUMN_DEMAND; kind <= WF_COLUMN_DUE; kind++)
+            taken |= column == headings->columns[kind];
         bool wordy = cell.length && (wf_is_letter(cell.text[cell.length - 1]) ||
                                      wf_is_letter(*cell.text) || (*cell.text & 0x80));
         if (!taken && wordy && !wf_cell_is_numeric(cell)) {
@@ -152,9 +147,11 @@ static wf_status read_stop(reader *in) {
                          "this row has %d cells but the heading row has %d; put quotes around "
                          "cells that hold a '%c', or give each column a heading",
                          csv->used, problem->sheet.columns, csv->separator);
-    wf_cell service = wf_csv_cell(csv, in->service);
-    if (service.length && (wf_is_digit(*service.text) || wf_cell_is_number(service)))
-        return refuse_column(in, in->service);
+    /* In a sheet that is itself a plan, every route begins with the same depot. */
+    bool begins_route = wf_cell_is(wf_csv_cell(csv, in->position), "1|");
+    if (begins_route && in->has_depot)
+        return WF_OK;
+    in->has_depot |= begins_route;
     int32_t stop = problem->count++;
     if (stop == WF_MAX_STOPS)
         return wf_check_size(problem->count, false, in->text->error);
@@ -187,17 +184,21 @@ static wf_status read_rows(reader *in, const wf_headings *headings) {
                                     .separator = csv->separator,
                                     .byte_order_mark = in->text->byte_order_mark};
     WF_TRY(check_headings(in, headings));
+    int32_t added = in->use == WF_SHEET_PLAN ? -1 : wf_first_added_column(csv);
+    in->position = added < 0 ? -1 : added + WF_ADDED_POSITION;
     in->numbers = wf_numbers_begin(in->text, csv, in->axes[0], in->axes[1]);
     bool more = wf_csv_next(csv);
     if (is_unit_row(in))
         more = wf_csv_next(csv);
     if (!more)
         return wf_refuse(in->text, headings->row, "there are no stops below the headings");
-    choose_caption(in);
+    choose_caption(in, headings);
     for (; more && !is_total_row(in); more = wf_csv_next(csv))
         WF_TRY(read_stop(in));
     WF_TRY(wf_numbers_end(&in->numbers));
     char mark = in->numbers.mark;
+    if (in->use != WF_SHEET_PLAN)
+        WF_TRY(wf_read_fleet_columns(in->text, headings, &mark, in->problem));
     in->problem->sheet.decimal_comma = mark == ',' || (mark != '.' && csv->separator == ';');
     return in->use == WF_SHEET_PLAN ? WF_OK : check_ids(in);
 }
@@ -212,8 +213,7 @@ wf_status wf_read_stops(const wf_text *text, const wf_headings *headings, wf_she
                  .csv = {.separator = headings->separator},
                  .axes = {placed ? axes[0] : -1, placed ? axes[1] : -1},
                  .id = headings->columns[WF_COLUMN_ID],
-                 .name = headings->columns[WF_COLUMN_NAME],
-                 .service = use == WF_SHEET_PLAN ? -1 : headings->columns[WF_COLUMN_SERVICE]};
+                 .name = headings->columns[WF_COLUMN_NAME]};
     problem->latlon = headings->latlon;
     problem->metric = headings->latlon ? WF_METRIC_GREAT_CIRCLE : WF_METRIC_EUCLIDEAN;
     return wf_csv_close(&in.csv, text, read_rows(&in, headings));

@@ -33,6 +33,11 @@ wf_phrase wf_describe_cost(const wf_result *result) {
     return out;
 }
 
+wf_digits wf_describe_time(const wf_problem *problem, double time) {
+    return problem->fleet.clock ? wf_format_clock(time, false)
+                                : wf_format_number(round(time * 100) / 100, 12);
+}
+
 int32_t wf_leg_decimals(const wf_result *result) {
     enum { SAMPLE = 200, MOST = 9 };
     int32_t count = result->plan->stop_count;

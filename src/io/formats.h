@@ -55,6 +55,9 @@ wf_phrase wf_describe_shape(const wf_result *result);
 /* "48213.5 m (48.2 km)". */
 wf_phrase wf_describe_cost(const wf_result *result);
 
+/* "08:05", or "485.25". */
+wf_digits wf_describe_time(const wf_problem *problem, double time);
+
 /* Decimals enough to tell this plan's legs apart, and no more than they have. */
 int32_t wf_leg_decimals(const wf_result *result);
 

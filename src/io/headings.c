@@ -19,8 +19,26 @@ static const struct {
     [WF_COLUMN_ID] = {"ID|", ""},
     [WF_COLUMN_NAME] = {"NAME|", ""},
     [WF_COLUMN_INPUT_ROW] = {"INPUT ROW|", ""},
-    [WF_COLUMN_FLEET] = {"DEMAND|EARLIEST|LATEST|SERVICE TIME|TIME WINDOW|PICKUP|", ""},
-    [WF_COLUMN_SERVICE] = {"SERVICE|", ""},
+    [WF_COLUMN_ROUTE] = {"ROUTE|VEHICLE|ROUTE ID|VEHICLE ID|", ""},
+    [WF_COLUMN_DEMAND] = {"DEMAND|DEMANDS|", "DEMAND|"},
+    [WF_COLUMN_EARLIEST] =
+        {"EARLIEST|EARLIEST TIME|EARLIEST START|EARLIEST ARRIVAL|EARLIEST DELIVERY|"
+         "READY TIME|WINDOW START|TIME WINDOW START|TW START|TW EARLY|",
+         ""},
+    [WF_COLUMN_LATEST] = {"LATEST|LATEST TIME|LATEST START|LATEST ARRIVAL|LATEST DELIVERY|DUE TIME|"
+                          "WINDOW END|TIME WINDOW END|TW END|TW LATE|",
+                          ""},
+    [WF_COLUMN_SERVICE] = {"SERVICE TIME|SERVICE DURATION|SERVICE MIN|SERVICE MINS|SERVICE MINUTES|"
+                           "SERVICE TIME MIN|SERVICE TIME MINUTES|SERVICE|",
+                           ""},
+    [WF_COLUMN_WINDOW] = {"TIME WINDOW|DELIVERY WINDOW|", ""},
+    [WF_COLUMN_DUE] = {"DUE DATE|DUE|", ""},
+    [WF_COLUMN_OPENS] = {"FROM|", "OPEN|OPENS|OPENING|EARLIEST|WINDOW|"},
+    [WF_COLUMN_CLOSES] = {"UNTIL|", "CLOSE|CLOSES|CLOSING|LATEST|DEADLINE|DUE|"},
+    [WF_COLUMN_UNMODELLED] =
+        {"PICKUP|PICKUPS|PICK UP|PICKUP DEMAND|BACKHAUL|RELEASE TIME|DEMAND 2|DEMAND2|"
+         "EARLIEST 2|EARLIEST2|LATEST 2|LATEST2|TIME WINDOW 2|",
+         ""},
 };
 
 /* A heading's words, with one space between: "stopLat (deg)" becomes "stop Lat". */
@@ -139,4 +157,30 @@ wf_status wf_find_headings(const wf_text *text, wf_headings *headings) {
         }
     }
     return wf_csv_close(&csv, text, WF_OK);
+}
+
+const char *wf_added_heading(wf_added added) {
+    static const char *const HEADINGS[WF_ADDED_COUNT] = {
+        "route", "position", "leg_to_next",      "running_total",
+        "load",  "arrival",  "start_of_service", "input_row"};
+    return HEADINGS[added];
+}
+
+static bool is_added(wf_cell cell, wf_added added) {
+    uint32_t length = strlen(WF_ADDED_PREFIX);
+    uint32_t prefix =
+        cell.length > length && strncmp(cell.text, WF_ADDED_PREFIX, length) == 0 ? length : 0;
+    return wf_cells_match((wf_cell){cell.text + prefix, cell.length - prefix, false},
+                          wf_cell_of(wf_added_heading(added)));
+}
+
+int32_t wf_first_added_column(const wf_csv *csv) {
+    int32_t column = csv->used;
+    for (int32_t added = WF_ADDED_COUNT - 1; added >= 0; added--) {
+        bool found = is_added(wf_csv_cell(csv, column - 1), (wf_added)added);
+        if (!found && added < WF_ADDED_LOAD)
+            return -1;
+        column -= found;
+    }
+    return column;
 }

@@ -12,8 +12,16 @@ typedef enum {
     WF_COLUMN_ID,
     WF_COLUMN_NAME,
     WF_COLUMN_INPUT_ROW, /* in a plan that Wayfare wrote */
-    WF_COLUMN_FLEET,     /* loads and times, which one vehicle's tour cannot honour */
-    WF_COLUMN_SERVICE,   /* likewise if it holds times, but not if it says Express */
+    WF_COLUMN_ROUTE,     /* in anybody's plan */
+    WF_COLUMN_DEMAND,
+    WF_COLUMN_EARLIEST,
+    WF_COLUMN_LATEST,
+    WF_COLUMN_SERVICE,
+    WF_COLUMN_WINDOW, /* both times in one cell */
+    WF_COLUMN_DUE,    /* the latest time, but only beside an earliest one */
+    WF_COLUMN_OPENS,  /* these two are not read, and may have been meant to be */
+    WF_COLUMN_CLOSES,
+    WF_COLUMN_UNMODELLED,
     WF_COLUMN_KINDS
 } wf_column;
 
@@ -31,5 +39,25 @@ wf_status wf_find_headings(const wf_text *text, wf_headings *headings);
 
 /* Headings for the row last read, whatever it holds. */
 wf_headings wf_read_headings(const wf_csv *csv);
+
+/* The columns that a plan adds to a sheet, in their order. Those from the load on are optional. */
+typedef enum {
+    WF_ADDED_ROUTE,
+    WF_ADDED_POSITION,
+    WF_ADDED_LEG,
+    WF_ADDED_TOTAL,
+    WF_ADDED_LOAD,
+    WF_ADDED_ARRIVAL,
+    WF_ADDED_START,
+    WF_ADDED_INPUT_ROW,
+    WF_ADDED_COUNT
+} wf_added;
+
+#define WF_ADDED_PREFIX "wayfare_" /* for an added column whose name the sheet already uses */
+
+const char *wf_added_heading(wf_added added);
+
+/* Where those columns begin in the heading row last read; -1 where the sheet is no such plan. */
+int32_t wf_first_added_column(const wf_csv *csv);
 
 #endif

@@ -57,7 +57,7 @@ static bool shares_key(const wf_problem *problem, wf_key key, int32_t a, int32_t
 static int32_t first_stop(const wf_matcher *matcher) {
     if (matcher->depot == WF_NO_STOP)
         return matcher->count == 0 ? matcher->problem->start : WF_NO_STOP;
-    return matcher->route_announced || !matcher->mentions ? matcher->depot : WF_NO_STOP;
+    return matcher->expects_depot ? matcher->depot : WF_NO_STOP;
 }
 
 /* Of the stops that share a key: the one in the row mentioned, the start where a route begins,
@@ -177,10 +177,11 @@ static wf_status append(wf_matcher *matcher, int32_t stop, const wf_mention *men
     bool strict = matcher->match == WF_MATCH_STRICT;
     if (strict && !vehicles && matcher->route_announced && matcher->count)
         return wf_fail(matcher->text->error, WF_ERR_INFEASIBLE, WF_SEVERAL_ROUTES);
-    matcher->route_announced = false;
+    matcher->route_announced = matcher->expects_depot = false;
     matcher->mentions++;
     if (vehicles && stop == matcher->depot) {
         matcher->depot_mentions++;
+        matcher->depot_cut |= is_under_way(matcher);
         matcher->route_ended |= is_under_way(matcher);
         return WF_OK;
     }
@@ -208,7 +209,7 @@ wf_status wf_match_number(wf_matcher *matcher, int64_t number, int32_t first, co
 
 wf_status wf_match_new_route(wf_matcher *matcher) {
     matcher->announcements++;
-    matcher->route_announced = matcher->route_ended = true;
+    matcher->route_announced = matcher->route_ended = matcher->expects_depot = true;
     /* An empty route is kept for the checker, so that it numbers the routes as the plan does. */
     bool at_once = matcher->depot != WF_NO_STOP && matcher->match == WF_MATCH_STRICT;
     return at_once ? wf_begin_route(matcher) : WF_OK;

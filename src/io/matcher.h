@@ -30,6 +30,8 @@ typedef struct {
     size_t routes_room;
     bool route_ended;     /* the next stop begins another */
     bool route_announced; /* the plan has said so, and named no stop since */
+    bool expects_depot;   /* and not another stop in the same place */
+    bool depot_cut;       /* a route was ended by a visit to the depot */
     int64_t announcements, depot_mentions;
 
     int64_t mentions;

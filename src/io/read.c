@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    enum { WHOLE_PROBLEM, STOPS_ONLY, COSTS_ONLY } kind;
+    enum { WHOLE_PROBLEM, COSTS_OPTIONAL, STOPS_ONLY, COSTS_ONLY } kind;
     int32_t sheet_stops; /* for COSTS_ONLY */
 } part;
 
@@ -60,9 +60,10 @@ static wf_status read_csv(wf_text *text, part wanted, wf_problem *problem) {
     wf_headings headings;
     bool matrix = false;
     WF_TRY(wf_find_headings(text, &headings));
-    if (headings.has_coordinates)
+    bool sheet = headings.has_coordinates || (wanted.kind == COSTS_OPTIONAL && headings.row);
+    if (sheet)
         WF_TRY(heads_matrix(text, &headings, &matrix));
-    if (wanted.kind == WHOLE_PROBLEM && (matrix || !headings.has_coordinates))
+    if (wanted.kind != STOPS_ONLY && (matrix || !sheet))
         return wf_read_table(text, 0, problem);
     if (!headings.row) {
         wf_problem *points = wf_problem_create();
@@ -113,17 +114,34 @@ wf_status wf_problem_read(const wf_input *input, wf_problem **out, wf_error *err
     return read_part(input, (part){WHOLE_PROBLEM, 0}, out, error);
 }
 
-wf_status wf_problem_read_with_matrix(const wf_input *stops, const wf_input *matrix,
-                                      wf_problem **out, wf_error *error) {
-    wf_problem *costs = NULL;
-    WF_TRY(read_part(stops, (part){STOPS_ONLY, 0}, out, error));
-    wf_status status = read_part(matrix, (part){COSTS_ONLY, wf_problem_size(*out)}, &costs, error);
+typedef wf_status align_fn(wf_problem *stops, wf_problem *table, wf_error *error);
+
+/* Frees the problem where it fails. */
+static wf_status attach(const wf_input *input, align_fn *align, wf_problem **problem,
+                        wf_error *error) {
+    wf_problem *table = NULL;
+    wf_status status =
+        read_part(input, (part){COSTS_ONLY, wf_problem_size(*problem)}, &table, error);
     if (status == WF_OK)
-        status = wf_blame(matrix->path, wf_align_matrix(*out, costs, error), error);
-    wf_problem_free(costs);
+        status = wf_blame(input->path, align(*problem, table, error), error);
+    wf_problem_free(table);
     if (status != WF_OK) {
-        wf_problem_free(*out);
-        *out = NULL;
+        wf_problem_free(*problem);
+        *problem = NULL;
     }
     return status;
+}
+
+wf_status wf_problem_read_with_matrix(const wf_input *stops, const wf_input *matrix,
+                                      wf_problem **out, wf_error *error) {
+    WF_TRY(read_part(stops, (part){STOPS_ONLY, 0}, out, error));
+    return attach(matrix, wf_align_matrix, out, error);
+}
+
+wf_status wf_problem_read_with_durations(const wf_input *stops, const wf_input *matrix,
+                                         const wf_input *durations, wf_problem **out,
+                                         wf_error *error) {
+    WF_TRY(matrix ? wf_problem_read_with_matrix(stops, matrix, out, error)
+                  : read_part(stops, (part){COSTS_OPTIONAL, 0}, out, error));
+    return attach(durations, wf_align_durations, out, error);
 }

@@ -1,4 +1,5 @@
 /* Recognising the form of a plan's text, and handing it to its reader. */
+#include "base/number.h"
 #include "io/matcher.h"
 #include "io/tsplib.h"
 
@@ -13,6 +14,16 @@ static const char *find_line(const wf_text *text, const char *words) {
     return NULL;
 }
 
+/* "Route #1:", or "Route 1 :" as SINTEF's solutions have it. */
+static bool is_sol(const wf_text *text) {
+    const char *at = find_line(text, "ROUTE");
+    if (!at)
+        return false;
+    at = wf_skip_blanks(at);
+    return *at == '#' ? wf_is_digit(*wf_skip_blanks(at + 1))
+                      : wf_is_digit(*at) && at[strspn(at, "0123456789 \t")] == ':';
+}
+
 static wf_status read_form(wf_matcher *matcher) {
     const wf_text *text = matcher->text;
     bool is_list = false;
@@ -25,7 +36,7 @@ static wf_status read_form(wf_matcher *matcher) {
     const char *section = find_line(text, "TOUR_SECTION");
     if (section)
         return wf_read_tour(matcher, section);
-    if (find_line(text, "ROUTE #1"))
+    if (is_sol(text))
         return wf_read_sol(matcher);
     if (wf_is_tsplib(text))
         return wf_fail(text->error, WF_ERR_INPUT,
@@ -45,8 +56,8 @@ static void reverse(int32_t *stops, int32_t count) {
 
 /* One loop that passes the depot once, on its way, is one route: D a b, D c d is D c d a b. */
 static void rejoin_loop(wf_matcher *matcher) {
-    if (matcher->problem->open || matcher->announcements > 1 || matcher->depot_mentions != 1 ||
-        matcher->route_count != 2)
+    if (matcher->problem->open || !matcher->depot_cut || matcher->announcements > 1 ||
+        matcher->depot_mentions != 1 || matcher->route_count != 2)
         return;
     int32_t head = matcher->route_sizes[0];
     reverse(matcher->stops, head);
@@ -73,7 +84,7 @@ static wf_status read_plan(wf_matcher *matcher, wf_plan **out) {
         return wf_out_of_memory(error);
     if (wf_has_vehicles(&problem->fleet)) {
         matcher->depot = wf_depot(problem);
-        matcher->used[matcher->depot] = true;
+        matcher->used[matcher->depot] = matcher->expects_depot = true;
     }
     WF_TRY(read_form(matcher));
     int32_t count = matcher->count;

@@ -62,11 +62,6 @@ static void put_load(const table *rows, double load) {
     put_cell(rows, rows->loads, wf_format_number(load, 8).text);
 }
 
-static wf_digits format_time(const table *rows, double time) {
-    return rows->result->problem->fleet.clock ? wf_format_clock(time, false)
-                                              : wf_format_number(round(time * 100) / 100, 12);
-}
-
 /* Says so in place of the first line that a long list leaves out. */
 static bool is_listed(const table *rows, int32_t index, int32_t count, const char *things) {
     if (count <= LISTED_IN_FULL || index < HEAD || index >= count - TAIL)
@@ -87,8 +82,8 @@ static void write_stop(const table *rows, const wf_drive *drive) {
     put_cell(rows, true, drive->position ? wf_format_fixed(drive->leg, rows->decimals).text : "");
     put_cost(rows, drive->so_far.cost);
     put_load(rows, visit.load);
-    wf_digits arrival = format_time(rows, visit.arrival);
-    wf_digits start = format_time(rows, visit.start);
+    wf_digits arrival = wf_describe_time(problem, visit.arrival);
+    wf_digits start = wf_describe_time(problem, visit.start);
     put_cell(rows, rows->times, arrival.text);
     put_cell(rows, rows->waits, strcmp(start.text, arrival.text) != 0 ? start.text : "");
     wf_put(rows->out, wf_is_back(drive) ? "  back to " : "  ");
@@ -132,8 +127,8 @@ static void write_routes(table rows) {
         put_cell(&rows, true, wf_format_integer(count - 1).text);
         put_cost(&rows, whole.cost);
         put_load(&rows, whole.load);
-        put_cell(&rows, rows.times, format_time(&rows, whole.departure).text);
-        put_cell(&rows, rows.times, format_time(&rows, whole.duration).text);
+        put_cell(&rows, rows.times, wf_describe_time(rows.result->problem, whole.departure).text);
+        put_cell(&rows, rows.times, wf_describe_time(rows.result->problem, whole.duration).text);
         wf_put_char(rows.out, '\n');
     }
 }

@@ -1,156 +1,14 @@
-/* The picture of a plan. The route changes colour from start to finish, which shows its order
- * at any size; stops get numbers and names, then dots, then nothing, as they grow in number. */
+/* The picture of a plan: its page, heading and legend. */
 #include "io/svg.h"
 
 #include <math.h>
 
 #define PAPER "#f6f4ef"
 #define RULE "#dedad0"
-#define START "#e8590c"
+#define NOTE_STYLE "font-size=\"12\" fill=\"" WF_FAINT_INK "\""
 
-enum { MOST_NUMBERED = 60, MOST_DOTS = 3000, MOST_COSTS = 40, SHADES = 96, STEPS_IN_PIXEL = 20 };
-
-typedef struct {
-    char text[8];
-} colour;
-
-/* From teal through blue and violet to rose, as `share` goes from 0 to 1. */
-static colour shade(double share) {
-    static const double STOPS[][3] = {
-        {12, 146, 136}, {28, 104, 201}, {112, 66, 193}, {201, 48, 112}};
-    int32_t from = share < 1 ? (int32_t)(3 * share) : 2;
-    double blend = 3 * share - from;
-    unsigned rgb = 0;
-    for (int32_t i = 0; i < 3; i++)
-        rgb = rgb << 8 | (unsigned)(STOPS[from][i] + blend * (STOPS[from + 1][i] - STOPS[from][i]));
-    colour out;
-    (void)snprintf(out.text, sizeof out.text, "#%06x", rgb & 0xffffff);
-    return out;
-}
-
-static int32_t leg_count(const wf_canvas *canvas) {
-    int32_t count = canvas->result->plan->stop_count;
-    return count - (canvas->result->problem->open || count == 1);
-}
-
-static colour shade_at(const wf_canvas *canvas, int32_t position) {
-    return shade((double)position / canvas->result->plan->stop_count);
-}
-
-/* Paths are relative moves in whole steps, which is short and gathers no error. */
-typedef struct {
-    wf_writer *out;
-    int64_t x, y;
-} pen;
-
-static void draw_to(pen *ink, char command, wf_pixel to) {
-    int64_t x = (int64_t)floor(to.x * STEPS_IN_PIXEL + 0.5);
-    int64_t y = (int64_t)floor(to.y * STEPS_IN_PIXEL + 0.5);
-    wf_put_char(ink->out, command);
-    wf_put_integer(ink->out, x - ink->x);
-    wf_put_char(ink->out, ' ');
-    wf_put_integer(ink->out, y - ink->y);
-    ink->x = x;
-    ink->y = y;
-}
-
-/* How far aside a leg's far end really lies, where the leg goes round the back of the globe. */
-static double wrap_of(const wf_canvas *canvas, wf_pixel from, wf_pixel to) {
-    double world = wf_is_on_globe(canvas->result->problem) ? 360 * canvas->scale[0] : 0;
-    return fabs(to.x - from.x) > world / 2 ? copysign(world, from.x - to.x) : 0;
-}
-
-static void draw_legs(wf_writer *out, const wf_canvas *canvas, int32_t first, int32_t end) {
-    enum { ARC_STEPS = 180 };
-    int32_t count = canvas->result->plan->stop_count;
-    int32_t parts = canvas->result->problem->coordinates ? 1 : 1 + ARC_STEPS / count;
-    pen ink = {.out = out};
-    wf_pixel from = wf_canvas_pixel(canvas, first);
-    wf_print(out, "<path stroke=\"%s\" d=\"", shade_at(canvas, first).text);
-    draw_to(&ink, 'm', from);
-    for (int32_t leg = first; leg < end; leg++) {
-        wf_pixel to = wf_canvas_pixel(canvas, leg + 1);
-        double wrap = wrap_of(canvas, from, to);
-        for (int32_t part = 1; part < parts; part++)
-            draw_to(&ink, 'l', wf_ring_pixel(canvas, leg + (double)part / parts, 0));
-        if (wrap != 0) {
-            draw_to(&ink, 'l', (wf_pixel){to.x + wrap, to.y});
-            draw_to(&ink, 'm', (wf_pixel){from.x - wrap, from.y});
-        }
-        draw_to(&ink, 'l', to);
-        from = to;
-    }
-    wf_put(out, "\"/>\n");
-}
-
-static void draw_route(wf_writer *out, const wf_canvas *canvas, double width) {
-    enum { MOST_LEGS_IN_PATH = 100000 }; /* XML readers limit an attribute's length */
-    int32_t legs = leg_count(canvas);
-    int32_t stride = legs / SHADES < MOST_LEGS_IN_PATH ? legs / SHADES + 1 : MOST_LEGS_IN_PATH;
-    wf_print(out,
-             "<g clip-path=\"url(#wayfare-%d)\"><g transform=\"scale(%s)\" fill=\"none\" "
-             "stroke-width=\"%s\" stroke-linejoin=\"round\" stroke-linecap=\"round\">\n",
-             (int)canvas->height, wf_format_number(1.0 / STEPS_IN_PIXEL, 6).text,
-             wf_pixels(width * STEPS_IN_PIXEL).text);
-    for (int32_t first = 0; first < legs; first += stride)
-        draw_legs(out, canvas, first, first + stride < legs ? first + stride : legs);
-    wf_put(out, "</g></g>\n");
-}
-
-/* A ring has no lengths to see, so each leg shows its cost: as a figure, or as a bar. */
-static void draw_ring_costs(wf_writer *out, const wf_canvas *canvas) {
-    enum { LONGEST_BAR = 150, INSET = 18 };
-    const wf_result *result = canvas->result;
-    int32_t legs = leg_count(canvas);
-    int32_t decimals = wf_leg_decimals(result);
-    double highest = 0;
-    for (int32_t leg = 0; leg < legs; leg++)
-        highest = fmax(highest, fabs(wf_onward_cost(result->problem, result->plan, leg)));
-    wf_print(out, "<g font-size=\"11\" text-anchor=\"middle\" fill=\"" WF_FAINT_INK "\">\n");
-    for (int32_t leg = 0; leg < legs; leg++) {
-        double cost = wf_onward_cost(result->problem, result->plan, leg);
-        wf_digits figure = wf_format_fixed(cost, decimals);
-        if (legs <= MOST_COSTS) {
-            wf_pixel at = wf_ring_pixel(canvas, leg + 0.5, -(INSET + 2.0 * figure.length));
-            wf_put_svg_text(out, (wf_pixel){at.x, at.y + 4}, "", figure.text);
-        } else if (cost != 0) {
-            wf_pixel from = wf_ring_pixel(canvas, leg + 0.5, -INSET);
-            wf_pixel to =
-                wf_ring_pixel(canvas, leg + 0.5, -INSET - LONGEST_BAR * fabs(cost) / highest);
-            wf_print(
-                out,
-                "<path d=\"M%s %sL%s %s\" stroke=\"%s\" stroke-width=\"%s\" opacity=\".55\"/>\n",
-                wf_pixels(from.x).text, wf_pixels(from.y).text, wf_pixels(to.x).text,
-                wf_pixels(to.y).text, shade_at(canvas, leg).text,
-                wf_pixels(fmax(0.3, fmin(6, 0.35 * canvas->spacing))).text);
-        }
-    }
-    wf_put(out, "</g>\n");
-}
-
-static void draw_disc(wf_writer *out, wf_pixel at, double radius, const char *fill) {
-    wf_print(out, "<circle cx=\"%s\" cy=\"%s\" r=\"%s\" fill=\"%s\"/>\n", wf_pixels(at.x).text,
-             wf_pixels(at.y).text, wf_pixels(radius).text, fill);
-}
-
-/* Backward, so that the start lies on top. */
-static void draw_stops(wf_writer *out, const wf_canvas *canvas, double radius) {
-    int32_t count = canvas->result->plan->stop_count;
-    bool numbered = count <= MOST_NUMBERED;
-    wf_put(out, "<g font-size=\"10\" font-weight=\"700\" text-anchor=\"middle\" fill=\"" WF_PANEL
-                "\">\n");
-    for (int32_t position = count <= MOST_DOTS ? count - 1 : 0; position >= 0; position--) {
-        wf_pixel at = wf_canvas_pixel(canvas, position);
-        double size = position == 0 ? fmax(radius + 1, 5) : radius;
-        if (numbered || position == 0)
-            draw_disc(out, at, size + 1.5, WF_PANEL);
-        draw_disc(out, at, size, position ? shade_at(canvas, position).text : START);
-        if (numbered)
-            wf_put_svg_text(out, (wf_pixel){at.x, at.y + 3.6}, "",
-                            wf_format_integer(position + 1).text);
-    }
-    wf_put(out, "</g>\n");
-}
+/* The list of routes below the picture. */
+enum { MOST_LISTED = 30, LIST_COLUMNS = 2, LIST_LINE = 20 };
 
 /* A round distance near 110 pixels. A map of continents has no one scale. */
 static void draw_scale(wf_writer *out, const wf_canvas *canvas) {
@@ -173,22 +31,67 @@ static void draw_scale(wf_writer *out, const wf_canvas *canvas) {
                     label.text);
 }
 
-static void draw_legend(wf_writer *out, const wf_canvas *canvas) {
+static void draw_shades(wf_writer *out, wf_pixel right) {
     enum { SWATCHES = 24, SWATCH = 4 };
-    static const char STYLE[] = "font-size=\"12\" fill=\"" WF_FAINT_INK "\"";
+    double x = right.x - 36 - SWATCHES * SWATCH;
+    double y = right.y;
+    wf_put_svg_text(out, (wf_pixel){x - 48, y}, NOTE_STYLE, "start");
+    wf_put_svg_text(out, (wf_pixel){x + SWATCHES * SWATCH + 6, y}, NOTE_STYLE, "end");
+    for (int32_t i = 0; i < SWATCHES; i++)
+        wf_print(out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"4\" fill=\"%s\"/>\n",
+                 (int)x + i * SWATCH, (int)y - 6, SWATCH + 1, wf_shade((double)i / SWATCHES).text);
+    wf_put_svg_disc(out, (wf_pixel){x - 8, y - 4}, 5, WF_START);
+}
+
+static int32_t list_lines(const wf_result *result) {
+    int32_t routes = result->plan->route_count;
+    bool listed = wf_has_vehicles(&result->problem->fleet) && routes <= MOST_LISTED;
+    return listed ? (routes + LIST_COLUMNS - 1) / LIST_COLUMNS : 0;
+}
+
+static void list_route(wf_writer *out, const wf_result *result, int32_t route, wf_pixel at) {
+    const wf_problem *problem = result->problem;
+    wf_route_summary whole = wf_summarise_route(problem, result->plan, route);
+    int32_t count = 0;
+    wf_plan_route(result->plan, route, &count);
+    wf_print(out,
+             "<rect x=\"%d\" y=\"%d\" width=\"18\" height=\"5\" rx=\"2\" fill=\"%s\"/>\n"
+             "<text x=\"%d\" y=\"%d\" font-size=\"12\" fill=\"" WF_INK
+             "\">Route %d: %d stop%s, %s%s",
+             (int)at.x, (int)at.y - 7, wf_route_colour(route).text, (int)at.x + 26, (int)at.y,
+             route + 1, count - 1, count == 2 ? "" : "s",
+             wf_problem_unit(problem) ? wf_format_fixed(whole.cost / 1000, 1).text
+                                      : wf_format_number(whole.cost, 6).text,
+             wf_problem_unit(problem) ? " km" : " in all");
+    if (problem->fleet.demands)
+        wf_print(out, ", load %s", wf_format_number(whole.load, 8).text);
+    if (wf_has_times(problem))
+        wf_print(out, ", from %s to %s", wf_describe_time(problem, whole.departure).text,
+                 wf_describe_time(problem, whole.departure + whole.duration).text);
+    wf_put(out, "</text>\n");
+}
+
+static void draw_legend(wf_writer *out, const wf_canvas *canvas) {
     const wf_problem *problem = canvas->result->problem;
-    double y = canvas->frame.bottom + 28;
-    double x = canvas->frame.right - 36 - SWATCHES * SWATCH;
-    wf_put_svg_text(out, (wf_pixel){canvas->frame.left, y}, STYLE,
+    wf_rectangle frame = canvas->frame;
+    double y = frame.bottom + 28;
+    wf_put_svg_text(out, (wf_pixel){frame.left, y}, NOTE_STYLE,
                     problem->coordinates
                         ? wf_describe_metric(problem)
                         : "Not a map: stops in visiting order, with the cost of each leg");
-    wf_put_svg_text(out, (wf_pixel){x - 48, y}, STYLE, "start");
-    wf_put_svg_text(out, (wf_pixel){x + SWATCHES * SWATCH + 6, y}, STYLE, "end");
-    for (int32_t i = 0; i < SWATCHES; i++)
-        wf_print(out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"4\" fill=\"%s\"/>\n",
-                 (int)x + i * SWATCH, (int)y - 6, SWATCH + 1, shade((double)i / SWATCHES).text);
-    draw_disc(out, (wf_pixel){x - 8, y - 4}, 5, START);
+    if (!wf_has_vehicles(&problem->fleet)) {
+        draw_shades(out, (wf_pixel){frame.right, y});
+        return;
+    }
+    wf_put_svg_depot(out, (wf_pixel){frame.right - 48, y - 4}, 6);
+    wf_put_svg_text(out, (wf_pixel){frame.right - 36, y}, NOTE_STYLE, "depot");
+    int32_t lines = list_lines(canvas->result);
+    for (int32_t route = 0; lines && route < canvas->result->plan->route_count; route++) {
+        int32_t column = route / lines;
+        list_route(out, canvas->result, route,
+                   (wf_pixel){frame.left + column * (frame.right - frame.left) / LIST_COLUMNS,
+                              y + 6 + LIST_LINE * (1 + route % lines)});
+    }
 }
 
 static void draw_page(wf_writer *out, const wf_canvas *canvas) {
@@ -213,7 +116,7 @@ static void draw_page(wf_writer *out, const wf_canvas *canvas) {
     wf_print(out,
              "<clipPath id=\"wayfare-%d\"><rect %s/></clipPath>\n"
              "<rect %s fill=\"" WF_PANEL "\" stroke=\"" RULE "\"/>\n",
-             height, panel, panel);
+             (int)frame.bottom, panel, panel);
     wf_put_svg_text(out, (wf_pixel){frame.left, 46},
                     "font-size=\"24\" font-weight=\"700\" fill=\"" WF_INK "\"",
                     wf_describe_shape(result).text);
@@ -227,18 +130,19 @@ static void draw_page(wf_writer *out, const wf_canvas *canvas) {
 void wf_write_svg(wf_writer *out, const void *subject) {
     const wf_result *result = subject;
     const wf_problem *problem = result->problem;
-    int32_t count = result->plan->stop_count;
+    bool numbered = problem->count <= WF_MOST_NUMBERED;
     bool named = problem->names.count || wf_has_labels(problem);
     /* On a map, a bare row number beside the position's number would only confuse. */
-    bool labeled = count <= WF_MOST_LABELS && (named || !problem->coordinates);
+    bool labeled = result->plan->stop_count <= WF_MOST_LABELS && (named || !problem->coordinates);
     wf_canvas canvas = wf_canvas_for(result, labeled ? 64 : 32);
-    double line = count <= MOST_NUMBERED ? 2.5 : fmax(0.1, fmin(2, 0.3 * pow(canvas.spacing, 0.6)));
-    double radius = count <= MOST_NUMBERED ? 9 : fmin(3.5, 1.1 * line + 0.02 * canvas.spacing);
+    double line = numbered ? 2.5 : fmax(0.1, fmin(2, 0.3 * pow(canvas.spacing, 0.6)));
+    double radius = numbered ? 9 : fmin(3.5, 1.1 * line + 0.02 * canvas.spacing);
+    canvas.height += LIST_LINE * list_lines(result);
     draw_page(out, &canvas);
-    draw_route(out, &canvas, problem->coordinates ? line : fmax(line, 2));
+    wf_put_svg_routes(out, &canvas, problem->coordinates ? line : fmax(line, 2));
     if (!problem->coordinates)
-        draw_ring_costs(out, &canvas);
-    draw_stops(out, &canvas, radius);
+        wf_put_svg_ring_costs(out, &canvas);
+    wf_put_svg_stops(out, &canvas, radius);
     if (labeled)
         wf_put_svg_labels(out, &canvas, radius);
     draw_scale(out, &canvas);

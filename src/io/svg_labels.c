@@ -128,6 +128,7 @@ void wf_put_svg_labels(wf_writer *out, const wf_canvas *canvas, double radius) {
     }
     wf_print(out, "<g font-size=\"%d\" fill=\"" WF_INK "\">\n", FONT_SIZE);
     for (int32_t position = 0; position < page.count; position++)
-        put_label(out, &page, position, radius);
+        if (!wf_is_drawn_already(canvas, position))
+            put_label(out, &page, position, radius);
     wf_put(out, "</g>\n");
 }

@@ -92,10 +92,3 @@ double wf_sum_add(wf_sum *sum, double term) {
     sum->high = total;
     return total + sum->low;
 }
-
-double wf_onward_cost(const wf_problem *problem, const wf_plan *plan, int32_t position) {
-    bool last = position + 1 == plan->stop_count;
-    if (last && problem->open)
-        return 0;
-    return wf_problem_cost(problem, plan->stops[position], plan->stops[last ? 0 : position + 1]);
-}

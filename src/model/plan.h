@@ -28,7 +28,4 @@ typedef struct {
 /* Returns the total so far. */
 double wf_sum_add(wf_sum *sum, double term);
 
-/* The cost of the leg that leaves the stop at `position`; 0 at the end of a path. */
-double wf_onward_cost(const wf_problem *problem, const wf_plan *plan, int32_t position);
-
 #endif
