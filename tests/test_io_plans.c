@@ -21,33 +21,12 @@ static const char *const PROBLEMS[] = {
 };
 
 static char *text_of_plan(const wf_problem *problem, const char *digits, wf_format format) {
-    int32_t stops[4];
-    wf_plan *plan = NULL;
+    wf_plan *plan = plan_of(digits);
     wf_output output = {0};
-    for (int32_t i = 0; i < 4; i++)
-        stops[i] = digits[i] - '0';
-    assert_int_equal(wf_plan_from_stops(stops, 4, &plan, NULL), WF_OK);
     assert_int_equal(wf_plan_write(problem, plan, format, &output, NULL), WF_OK);
     assert_int_equal(output.length, strlen(output.text));
     wf_plan_free(plan);
     return output.text;
-}
-
-static void assert_reads_as(const wf_problem *problem, const char *text, wf_match match,
-                            const char *digits) {
-    wf_input input = input_of(text);
-    wf_plan *plan = NULL;
-    wf_error error;
-    if (wf_plan_read(problem, &input, match, &plan, &error) != WF_OK)
-        fail_msg("%s\nin:\n%s", error.message, text);
-    int32_t count = 0;
-    const int32_t *stops = wf_plan_route(plan, 0, &count);
-    char found[10] = "";
-    for (int32_t i = 0; i < count && i < 9; i++)
-        found[i] = (char)('0' + stops[i]);
-    wf_plan_free(plan);
-    if (strcmp(found, digits) != 0)
-        fail_msg("read %s, not %s, from:\n%s", found, digits, text);
 }
 
 static void every_stored_form_reads_back_in_order(void **state) {

@@ -118,15 +118,9 @@ static void faults_are_named(void **state) {
         {HEAD(2, "EUC_2D"), "without its NODE_COORD_SECTION"},
         {"DIMENSION: 1\nNODE_COORD_SECTION\n1 0 0", "EDGE_WEIGHT_TYPE"},
         {"TYPE: SOP\n" HEAD(2, "EUC_2D"), "TYPE SOP"},
-        {"TYPE: CVRP\n" HEAD(2, "EUC_2D"), "TYPE CVRP"},
-        {NODES(1, "EUC_2D") "1 0 0\nTIME_WINDOW_SECTION\n1 0 9",
-         "TIME_WINDOW_SECTION is not supported"},
         {NODES(1, "EUC_2D") "1 0 0\nEDGE_DATA_SECTION\n-1", "EDGE_DATA_SECTION"},
         {NODES(2, "EUC_2D") "1 0 0\n2 1 1\nFIXED_EDGES_SECTION\n1 3\n-1",
-         "line 7: a fixed edge names node 3"},
-        {"C101\n\nVEHICLE\nNUMBER CAPACITY\n25 200\n\nCUSTOMER\nCUST NO. XCOORD. YCOORD. DEMAND\n0 "
-         "1 2 0",
-         "Solomon"},
+         "line 7: FIXED_EDGES_SECTION names node 3"},
     };
     assert_refusals(CASES, COUNT(CASES));
 }

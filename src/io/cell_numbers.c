@@ -154,11 +154,13 @@ static wf_status survey(wf_numbers *numbers, bool *small_wholes, bool *large_who
             double value = 0;
             bool wanted = columns[1] < 0 ? column >= columns[0]
                                          : column == columns[0] || column == columns[1];
-            evidence found =
-                wanted && split(csv.cells[column], &number) ? weigh(&number, &value) : NO_NUMBER;
+            bool witness = column == numbers->witnesses[0] || column == numbers->witnesses[1];
+            evidence found = (wanted || witness) && split(csv.cells[column], &number)
+                                 ? weigh(&number, &value)
+                                 : NO_NUMBER;
             if (found == NEEDS_POINT || found == NEEDS_COMMA)
                 numbers->mark = found == NEEDS_POINT ? '.' : ',';
-            else if (found == UNMARKED && value != 0)
+            else if (found == UNMARKED && value != 0 && wanted)
                 *(fabs(value) < 1000 ? small_wholes : large_wholes) = true;
         }
     return wf_csv_close(&csv, numbers->text, WF_OK);
@@ -223,6 +225,7 @@ wf_numbers wf_numbers_begin(const wf_text *text, const wf_csv *csv, int32_t firs
                         .separator = csv->separator,
                         .kept = csv->kept,
                         .columns = {first_column, second_column},
+                        .witnesses = {-1, -1},
                         .mark = (char)(text->decimal_mark ? text->decimal_mark : WF_UNKNOWN_MARK)};
 }
 

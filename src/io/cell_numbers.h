@@ -10,7 +10,8 @@ typedef struct {
     const char *first_row; /* the cells that can settle what 1,234 means: these rows, */
     char separator;
     const bool *kept;
-    int32_t columns[2]; /* and these columns; a second of -1 means all from the first on */
+    int32_t columns[2];   /* and these columns; a second of -1 means all from the first on */
+    int32_t witnesses[2]; /* other columns that may show the mark, or -1 */
 
     char mark;         /* the decimal mark; WF_UNKNOWN_MARK until a cell shows it */
     wf_cell bare[2];   /* for each axis, a number other than 0 without a unit */

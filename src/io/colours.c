@@ -28,7 +28,7 @@ wf_colour wf_route_colour(int32_t route) {
     if (route < (int32_t)(sizeof FIRST / sizeof *FIRST))
         return colour_of(FIRST[route]);
     /* Steps of the golden angle never come back to a hue. */
-    double hue = route * M_PI * (3 - sqrt(5));
+    double hue = 2 + route * M_PI * (3 - sqrt(5));
     double light = 1 - 0.17 * (route % 3);
     uint32_t rgb = 0;
     for (int32_t i = 0; i < 3; i++)

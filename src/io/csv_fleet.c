@@ -26,6 +26,7 @@ typedef struct {
     wf_problem *problem;
     wf_csv csv, top;
     char mark;
+    wf_cell depot; /* the first that a row names or is marked as */
     field fields[FIELD_COUNT];
     double **values[FIELD_COUNT];
 } reader;
@@ -41,10 +42,12 @@ static void note_first(wf_cell *first, wf_cell cell) {
 static wf_status refuse_cell(const reader *in, int32_t kind, int32_t stop, wf_cell cell) {
     bool dated = kind != DEMAND && wf_is_digit(*cell.text) && cell.length >= 8 &&
                  strchr("-/.", cell.text[strspn(cell.text, "0123456789")]);
-    return wf_refuse(in->text, cell.text, "%s has the %s '%s'; write %s%s",
-                     wf_name_stop(in->problem, stop).text, NAMES[kind], wf_cell_excerpt(cell).text,
-                     kind == DEMAND ? "a number from 0" : "HH:MM or a number from 0",
-                     dated ? ", with no date" : "");
+    return wf_refuse(
+        in->text, cell.text,
+        "%s has the %s '%s'; write %s%s, or rename the column to carry it along unread",
+        wf_name_stop(in->problem, stop).text, NAMES[kind], wf_cell_excerpt(cell).text,
+        kind == DEMAND ? "a number from 0" : "HH:MM or a number from 0",
+        dated ? ", with no date" : "");
 }
 
 static wf_status read_cell(reader *in, int32_t kind, int32_t stop, wf_cell cell) {
@@ -127,6 +130,23 @@ static wf_status refuse_stray_hours(const reader *in, wf_column kind, int32_t in
                                          : "earliest");
 }
 
+/* A column called depot may mark the depots' rows, or name the depot of each order. */
+static wf_status refuse_second_depot(reader *in) {
+    int32_t column = in->headings->columns[WF_COLUMN_DEPOT];
+    wf_cell cell = wf_csv_cell(&in->csv, column);
+    if (wf_cell_is(cell, BLANKS "0|FALSE|NO|N|"))
+        return WF_OK;
+    if (in->depot.length &&
+        (wf_cell_is(cell, "1|TRUE|YES|Y|X|") || !wf_cells_match(cell, in->depot)))
+        return wf_refuse(
+            in->text, cell.text,
+            "the column '%s' shows a second depot, and Wayfare does not model several; "
+            "make a sheet for each, or rename the column to carry it along unread",
+            heading_of(in, column).text);
+    in->depot = cell;
+    return WF_OK;
+}
+
 static wf_status read_row(reader *in, int32_t stop) {
     const wf_fleet *fleet = &in->problem->fleet;
     int32_t window = in->headings->columns[WF_COLUMN_WINDOW];
@@ -136,6 +156,7 @@ static wf_status read_row(reader *in, int32_t stop) {
             WF_TRY(read_cell(in, kind, stop, wf_csv_cell(&in->csv, in->fields[kind].column)));
     WF_TRY(read_window(in, stop, wf_csv_cell(&in->csv, window)));
     if (fleet->demands || fleet->latest) {
+        WF_TRY(refuse_second_depot(in));
         WF_TRY(refuse_stray_hours(in, WF_COLUMN_OPENS, EARLIEST));
         WF_TRY(refuse_stray_hours(in, WF_COLUMN_CLOSES, LATEST));
     }
@@ -224,6 +245,7 @@ static wf_status read_columns(reader *in) {
     for (int32_t kind = 0; kind < FIELD_COUNT; kind++) {
         int32_t column = in->fields[kind].column;
         in->fields[kind].numbers = wf_numbers_begin(in->text, &in->top, column, column);
+        in->fields[kind].numbers.witnesses[0] = in->fields[SERVICE].column;
         if (!concerns(in, kind, false))
             continue;
         any = true;

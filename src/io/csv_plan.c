@@ -150,9 +150,9 @@ static void choose_columns(sheet_writer *sheet) {
     sheet->shown[WF_ADDED_LOAD] = vehicles;
     sheet->shown[WF_ADDED_ARRIVAL] = vehicles || wf_has_times(problem);
     sheet->shown[WF_ADDED_START] = problem->fleet.earliest != NULL;
-    /* Where nothing else tells the stops apart. */
+    /* Where nothing else tells the stops apart: orders at one place may differ in their loads. */
     sheet->shown[WF_ADDED_INPUT_ROW] =
-        problem->matrix &&
+        (problem->matrix || vehicles) &&
         (problem->ids_repeat || (problem->sheet.text && !wf_has_labels(problem)));
     for (int32_t added = 0; added < WF_ADDED_COUNT; added++)
         sheet->last = sheet->shown[added] ? added : sheet->last;

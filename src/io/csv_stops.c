@@ -187,6 +187,8 @@ static wf_status read_rows(reader *in, const wf_headings *headings) {
     int32_t added = in->use == WF_SHEET_PLAN ? -1 : wf_first_added_column(csv);
     in->position = added < 0 ? -1 : added + WF_ADDED_POSITION;
     in->numbers = wf_numbers_begin(in->text, csv, in->axes[0], in->axes[1]);
+    in->numbers.witnesses[0] = headings->columns[WF_COLUMN_DEMAND];
+    in->numbers.witnesses[1] = headings->columns[WF_COLUMN_SERVICE];
     bool more = wf_csv_next(csv);
     if (is_unit_row(in))
         more = wf_csv_next(csv);

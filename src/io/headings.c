@@ -28,13 +28,16 @@ static const struct {
     [WF_COLUMN_LATEST] = {"LATEST|LATEST TIME|LATEST START|LATEST ARRIVAL|LATEST DELIVERY|DUE TIME|"
                           "WINDOW END|TIME WINDOW END|TW END|TW LATE|",
                           ""},
-    [WF_COLUMN_SERVICE] = {"SERVICE TIME|SERVICE DURATION|SERVICE MIN|SERVICE MINS|SERVICE MINUTES|"
-                           "SERVICE TIME MIN|SERVICE TIME MINUTES|SERVICE|",
-                           ""},
+    [WF_COLUMN_SERVICE] =
+        {"SERVICE TIME|SERVICE DURATION|SERVICE MIN|SERVICE MINS|SERVICE MINUTES|"
+         "SERVICE TIME MIN|SERVICE TIME MINUTES|SERVICE|"
+         "SERVICE S|SERVICE SEC|SERVICE SECONDS|SERVICE TIME S|SERVICE TIME SECONDS|SERVICE HOURS|",
+         ""},
     [WF_COLUMN_WINDOW] = {"TIME WINDOW|DELIVERY WINDOW|", ""},
     [WF_COLUMN_DUE] = {"DUE DATE|DUE|", ""},
     [WF_COLUMN_OPENS] = {"FROM|", "OPEN|OPENS|OPENING|EARLIEST|WINDOW|"},
     [WF_COLUMN_CLOSES] = {"UNTIL|", "CLOSE|CLOSES|CLOSING|LATEST|DEADLINE|DUE|"},
+    [WF_COLUMN_DEPOT] = {"DEPOT|IS DEPOT|DEPOT ID|", ""},
     [WF_COLUMN_UNMODELLED] =
         {"PICKUP|PICKUPS|PICK UP|PICKUP DEMAND|BACKHAUL|RELEASE TIME|DEMAND 2|DEMAND2|"
          "EARLIEST 2|EARLIEST2|LATEST 2|LATEST2|TIME WINDOW 2|",
@@ -99,6 +102,8 @@ wf_headings wf_read_headings(const wf_csv *csv) {
         words heading = words_of(csv->cells[column]);
         for (int32_t kind = 0; kind < WF_COLUMN_KINDS && heading.count <= MOST_WORDS; kind++) {
             int32_t found = strength(&heading, (wf_column)kind);
+            /* A second kind of load must not pass unseen for having the longer name. */
+            found = kind == WF_COLUMN_DEMAND && found != NO_MATCH ? WHOLE : found;
             if (found > headings.strengths[kind]) {
                 headings.strengths[kind] = found;
                 headings.columns[kind] = column;

@@ -19,8 +19,9 @@ typedef enum {
     WF_COLUMN_SERVICE,
     WF_COLUMN_WINDOW, /* both times in one cell */
     WF_COLUMN_DUE,    /* the latest time, but only beside an earliest one */
-    WF_COLUMN_OPENS,  /* these two are not read, and may have been meant to be */
+    WF_COLUMN_OPENS,  /* these three are not read, and may have been meant to be */
     WF_COLUMN_CLOSES,
+    WF_COLUMN_DEPOT,
     WF_COLUMN_UNMODELLED,
     WF_COLUMN_KINDS
 } wf_column;

@@ -18,8 +18,11 @@ static wf_status separator_of(wf_matcher *matcher, const char *line, bool alone,
     WF_TRY(wf_matcher_knows(matcher, line, &known));
     const char *mark = strpbrk(line, "\t;,");
     bool numbers = line[strspn(line, "0123456789- ")] == '\0';
+    bool is_route = false;
+    if (!known && matcher->depot != WF_NO_STOP)
+        WF_TRY(wf_matcher_knows(matcher, wf_word_at(line).text, &is_route));
     *separator = '\n';
-    if (!known && (mark || numbers || alone))
+    if (!known && (mark || numbers || alone || is_route))
         *separator = (char)(mark ? *mark : ' ');
     return WF_OK;
 }

@@ -6,20 +6,21 @@
 
 typedef wf_tsplib_reader reader;
 
-static bool line_has(const char *line, const char *words) {
-    for (const char *at = line; !wf_ends_line(*at); at++)
-        if ((at == line || wf_ends_word(at[-1])) && wf_skip_words(at, words))
-            return true;
-    return false;
-}
-
-/* The line that heads the customers, or NULL. A sheet with these headings has separators. */
+/* The line that heads the customers, or NULL. A sheet with these headings has separators, and no
+ * vehicles above them. */
 static const char *find_headings(const wf_text *text) {
+    const char *separators = ",;|\t\r\n";
     const char *at = wf_skip_space(text->begin);
-    for (int32_t line = 0; line < 20 && *at; line++, at = wf_skip_space(wf_line_end(at)))
-        if (wf_skip_words(at, "CUST") && wf_ends_line(at[strcspn(at, ",;\r\n")]) &&
-            line_has(at, "DEMAND"))
+    for (int32_t line = 0; line < 20 && *at; line++, at = wf_skip_space(wf_line_end(at))) {
+        if (wf_skip_words(at, "VEHICLE"))
+            separators = ",;|\r\n";
+        if (!wf_skip_words(at, "CUST"))
+            continue;
+        size_t length = strcspn(at, separators);
+        if (wf_ends_line(at[length]) && memmem(at, length, "XCOORD", 6) &&
+            memmem(at, length, "DEMAND", 6))
             return at;
+    }
     return NULL;
 }
 
@@ -89,7 +90,14 @@ static wf_status make_room(reader *in) {
     return WF_OK;
 }
 
-wf_status wf_read_solomon(const wf_text *text, wf_problem *problem) {
+/* These files are often copied from a web page. */
+static void soften_spaces(wf_text *text) {
+    for (char *at = text->bytes; (at = strstr(at, "\u00a0"));)
+        at[0] = at[1] = ' ';
+}
+
+wf_status wf_read_solomon(wf_text *text, wf_problem *problem) {
+    soften_spaces(text);
     reader in = {.text = text, .problem = problem, .at = wf_skip_space(text->begin)};
     const char *headings = find_headings(text);
     problem->numbered = true;

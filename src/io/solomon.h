@@ -7,6 +7,6 @@
 bool wf_is_solomon(const wf_text *text);
 
 /* Fills a problem fresh from wf_problem_create. */
-wf_status wf_read_solomon(const wf_text *text, wf_problem *problem);
+wf_status wf_read_solomon(wf_text *text, wf_problem *problem);
 
 #endif

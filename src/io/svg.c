@@ -57,12 +57,12 @@ static void list_route(wf_writer *out, const wf_result *result, int32_t route, w
     wf_print(out,
              "<rect x=\"%d\" y=\"%d\" width=\"18\" height=\"5\" rx=\"2\" fill=\"%s\"/>\n"
              "<text x=\"%d\" y=\"%d\" font-size=\"12\" fill=\"" WF_INK
-             "\">Route %d: %d stop%s, %s%s",
+             "\">Route %d: %d stop%s, %s%s%s",
              (int)at.x, (int)at.y - 7, wf_route_colour(route).text, (int)at.x + 26, (int)at.y,
-             route + 1, count - 1, count == 2 ? "" : "s",
+             route + 1, count - 1, count == 2 ? "" : "s", wf_problem_unit(problem) ? "" : "cost ",
              wf_problem_unit(problem) ? wf_format_fixed(whole.cost / 1000, 1).text
                                       : wf_format_number(whole.cost, 6).text,
-             wf_problem_unit(problem) ? " km" : " in all");
+             wf_problem_unit(problem) ? " km" : "");
     if (problem->fleet.demands)
         wf_print(out, ", load %s", wf_format_number(whole.load, 8).text);
     if (wf_has_times(problem))

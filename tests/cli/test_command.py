@@ -190,15 +190,15 @@ def test_generate_is_seeded_and_both_forms_hold_the_same_points(wayfare):
         ("solve square.csv --seed 99999999999999999999", "--seed"),
         ("solve square.csv --method anneal", "'anneal'; it must be auto|greedy"),
         ("solve square.csv --exact", "--exact is not supported"),
-        ("solve square.csv --capacity 5", "--capacity is not supported"),
+        ("solve square.csv --capacity 5", "square.csv: the vehicles have a capacity, but"),
         ("solve square.csv --end Barn", "square.csv: --end: no stop has the id or name 'Barn'"),
         ("solve square.csv square.csv -o plan.csv", "-o holds one plan"),
         ("solve square.csv --json --format csv", "standard output"),
         ("check square.csv", "FILE PLAN"),
         ("check square.csv square.csv --time 1", "check does not take --time"),
-        ("generate cvrp", "cvrp is not supported"),
+        ("generate maze", "maze is not supported"),
         ("generate tsp -n 1e12", "beyond the limit"),
-        ("generate tsp -o a.svg", ".csv or .tsp"),
+        ("generate tsp -o a.svg", ".csv, .tsp or .vrp"),
     ],
 )
 def test_bad_usage(wayfare, arguments, words):
