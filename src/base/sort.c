@@ -44,3 +44,19 @@ void wf_sort(wf_keyed *items, wf_keyed *spare, int32_t count) {
     if (from != items)
         memcpy(items, from, (size_t)count * sizeof *items);
 }
+
+void wf_sort_wide(const int64_t *keys, wf_keyed *order, wf_keyed *spare, int32_t count) {
+    int64_t bits = 0;
+    for (int32_t i = 0; i < count; i++) {
+        order[i] = wf_key((uint32_t)keys[i], i);
+        bits |= keys[i];
+    }
+    wf_sort(order, spare, count);
+    if (bits >> 32 == 0)
+        return;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t index = wf_index_of(order[i]);
+        order[i] = wf_key((uint32_t)(keys[index] >> 32), index);
+    }
+    wf_sort(order, spare, count);
+}

@@ -33,4 +33,15 @@ static inline int32_t wf_index_of(wf_keyed item) {
 /* Sorts by key, keeping the order of equals. `spare` has room for `count` items. */
 void wf_sort(wf_keyed *items, wf_keyed *spare, int32_t count);
 
+/* Fills `order` with the indices of `keys`, which are not negative, the least key first. */
+void wf_sort_wide(const int64_t *keys, wf_keyed *order, wf_keyed *spare, int32_t count);
+
+/* A key for that, since numbers that are not negative sort as their bits do. */
+static inline int64_t wf_wide_key(double value) {
+    int64_t bits = 0;
+    if (value > 0)
+        memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 #endif

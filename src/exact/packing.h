@@ -18,7 +18,7 @@ int32_t wf_fewest_bins(const double *demands, int32_t count, double capacity, wf
 
 /* `bin_of` comes in as a hint, which may overload bins and has -1 (or any number that is no bin)
  * for an item without a place. WF_PACKED leaves a packing in it, close to the hint if one was
- * found there; otherwise it is unchanged. A step of `effort` takes about 10 ns. */
+ * found there; otherwise it is unchanged. A step of `effort` takes about 7 ns. */
 wf_packing wf_pack(const double *demands, int32_t count, double capacity, int32_t bins,
                    int32_t *bin_of, int64_t effort, wf_random *random, wf_budget *budget,
                    wf_arena *scratch);

@@ -46,6 +46,28 @@ static inline bool wf_has_vehicles(const wf_fleet *fleet) {
            wf_limits_time(fleet);
 }
 
+/* A stop's figures, with the defaults for arrays that are NULL. */
+static inline double wf_demand(const wf_fleet *fleet, int32_t stop) {
+    return fleet->demands ? fleet->demands[stop] : 0;
+}
+
+static inline double wf_service(const wf_fleet *fleet, int32_t stop) {
+    return fleet->service ? fleet->service[stop] : 0;
+}
+
+static inline double wf_earliest(const wf_fleet *fleet, int32_t stop) {
+    return fleet->earliest ? fleet->earliest[stop] : 0;
+}
+
+static inline double wf_latest(const wf_fleet *fleet, int32_t stop) {
+    return fleet->latest ? fleet->latest[stop] : INFINITY;
+}
+
+/* The most that a vehicle carries. */
+static inline double wf_load_limit(double capacity) {
+    return capacity * (1 + WF_LOAD_TOLERANCE);
+}
+
 int32_t wf_depot(const wf_problem *problem);
 
 /* False where times are minutes and the costs are not, or where costs are negative. */
