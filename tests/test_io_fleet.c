@@ -183,6 +183,24 @@ static void faults_in_sheets_are_named(void **state) {
     assert_refusals(CASES, COUNT(CASES));
 }
 
+/* The sanitizers watch for a reader that runs past the end. */
+static void a_file_cut_short_is_read_or_refused(void **state) {
+    (void)state;
+    static const char *const TEXTS[] = {"CAPACITY: 9\nSERVICE_TIME: 5\n" NODES DEMANDS WINDOWS
+                                        "DEPOT_SECTION\n1\n-1\n",
+                                        SOLOMON CUSTOMERS,
+                                        "x,y,demand,service (h),time window\n0,0,,,\n3,4,\"1,5 "
+                                        "kg\",0:05:30.5,8 AM \u2013 9:30 p.m.\n"};
+    for (int32_t i = 0; i < COUNT(TEXTS); i++)
+        for (size_t length = 0; length <= strlen(TEXTS[i]); length++) {
+            wf_problem *problem = NULL;
+            wf_status status =
+                wf_problem_read(&(wf_input){.data = TEXTS[i], .length = length}, &problem, NULL);
+            assert_int_equal(status, problem ? WF_OK : WF_ERR_INPUT);
+            wf_problem_free(problem);
+        }
+}
+
 static wf_status read_timed(const char *stops, const char *matrix, const char *durations,
                             wf_problem **out, wf_error *error) {
     wf_input inputs[] = {input_of(stops), input_of(matrix ? matrix : ""), input_of(durations)};
@@ -230,6 +248,7 @@ int main(void) {
         cmocka_unit_test(empty_cells_set_no_limit),
         cmocka_unit_test(a_load_settles_the_decimal_mark_of_the_coordinates),
         cmocka_unit_test(faults_in_sheets_are_named),
+        cmocka_unit_test(a_file_cut_short_is_read_or_refused),
         cmocka_unit_test(durations_are_aligned_by_label),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -99,6 +99,11 @@ static void travel_time_comes_from_durations_then_speed_then_cost(void **state) 
     wf_problem_set_vehicles(problem, 1, NULL);
     judge(problem, "01234", "route 1 takes the forbidden leg from stop 2 to stop 3");
     judge(problem, "04321", NULL);
+    wf_plan *plan = plan_of("01234");
+    wf_route_summary whole;
+    assert_int_equal(wf_plan_schedule(problem, plan, 0, &whole, NULL, NULL), WF_OK);
+    assert_near(whole.duration, INFINITY, 0);
+    wf_plan_free(plan);
     wf_problem_set_vehicles(problem, 0, NULL);
     assert_contradiction(problem, "--vehicles 1");
 }

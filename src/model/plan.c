@@ -90,5 +90,5 @@ double wf_sum_add(wf_sum *sum, double term) {
     sum->low +=
         fabs(sum->high) >= fabs(term) ? (sum->high - total) + term : (term - total) + sum->high;
     sum->high = total;
-    return total + sum->low;
+    return isinf(total) ? total : total + sum->low;
 }
