@@ -230,6 +230,13 @@ static void durations_are_aligned_by_label(void **state) {
         assert_near(wf_problem_duration(problem, 1, 0), 4, 0);
         wf_problem_free(problem);
     }
+    assert_int_equal(
+        read_timed(CASES[0].stops, NULL, ";b;a\nb;0:00;1:05\na;00:07:30;0:00", &problem, &error),
+        WF_OK);
+    assert_near(wf_problem_duration(problem, 0, 1), 7.5, 0);
+    assert_near(wf_problem_duration(problem, 1, 0), 65, 0);
+    assert_true(problem->fleet.clock);
+    wf_problem_free(problem);
     assert_int_equal(read_timed("id,x,y\na,0,0\nz,1,1\n", NULL, TIMES, &problem, &error),
                      WF_ERR_INPUT);
     assert_says(&error, "times.csv: 'z' needs exactly one row");

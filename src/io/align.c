@@ -126,6 +126,7 @@ wf_status wf_align_durations(wf_problem *stops, wf_problem *times, wf_error *err
     if (times->negative_costs)
         return refuse_negative(times, error);
     WF_TRY(align(stops, times, &matrix, error));
+    stops->fleet.clock |= times->fleet.clock;
     if (stops->coordinates || stops->matrix) {
         wf_problem_adopt_durations(stops, matrix);
         return WF_OK;

@@ -354,6 +354,8 @@ bool wf_cell_is_infinite(wf_cell cell) {
 }
 
 bool wf_cell_is_numeric(wf_cell cell) {
+    double minutes = 0;
     return wf_cell_is_number(cell) || wf_cell_is_infinite(cell) ||
+           (memchr(cell.text, ':', cell.length) && wf_cell_is_clock(cell, &minutes)) ||
            wf_cell_is(cell, "NAN|NA|N/A|NULL|NONE|-|-INF|#N/A|#VALUE!|#REF!|#DIV/0!|#NUM!|");
 }

@@ -47,7 +47,7 @@ bool wf_cell_has_decimals(wf_cell cell);
 
 bool wf_cell_is_infinite(wf_cell cell);
 
-/* Whether the cell is a number, or stands where one was meant to: inf, NaN, #N/A. */
+/* Whether the cell is a number, or stands where one was meant to: 0:25, inf, NaN, #N/A. */
 bool wf_cell_is_numeric(wf_cell cell);
 
 #endif

@@ -112,6 +112,10 @@ static wf_status read_cost(reader *in, wf_numbers *numbers, wf_cell cell, wf_leg
     *vacant += status == WF_OK && *cost == 0;
     if (status != WF_ERR_INPUT || wf_cell_is_number(cell))
         return status;
+    if (wf_cell_is_clock(cell, cost)) {
+        in->problem->fleet.clock = true;
+        return WF_OK;
+    }
     return wf_refuse(in->text, cell.text,
                      "the cost from %s to %s is '%s', not a number; correct it, or leave the cell "
                      "empty to forbid the leg",
