@@ -186,7 +186,7 @@ static inline void require_same_plans(const trial *self, const wf_plan *a, const
             wf_plan_summary(b).cost);
 }
 
-static inline wf_plan *plan_of(const int32_t *stops, int32_t count) {
+static inline wf_plan *plan_in_order(const int32_t *stops, int32_t count) {
     wf_plan *plan = NULL;
     assert_int_equal(wf_plan_from_stops(stops, count, &plan, NULL), WF_OK);
     return plan;

@@ -1,5 +1,6 @@
 /* What each of the solver's options promises. */
 #include "oracles.h"
+#include "watcher.h"
 
 #include <pthread.h>
 
@@ -40,7 +41,7 @@ static void any_initial_plan_is_completed_and_mended(void **state) {
         int32_t order[MOST];
         wf_random_permutation(&self.random, order, self.count);
         int32_t lengths[] = {0, 1, self.count / 2, self.count - 1, self.count};
-        wf_plan *initial = plan_of(order, lengths[seed % COUNT(lengths)]);
+        wf_plan *initial = plan_in_order(order, lengths[seed % COUNT(lengths)]);
         wf_options options = options_for(&self, 100);
         options.initial = initial;
         require_at_most(&self, summary_of(&self, &options).cost, price(&self, self.witness));
@@ -62,7 +63,7 @@ static void bad_options_are_refused_by_name(void **state) {
     static const int32_t PLANS[][3] = {{0, 1, 20}, {0, -1, 2}, {3, 1, 3}};
     trial self = uniform_trial(0, 20);
     for (int32_t i = 0; i < COUNT(PLANS); i++) {
-        wf_plan *initial = plan_of(PLANS[i], 3);
+        wf_plan *initial = plan_in_order(PLANS[i], 3);
         wf_options options = wf_options_default();
         options.initial = initial;
         require_refusal(&self, options, "initial plan");
@@ -112,22 +113,6 @@ static void a_target_is_reported_only_when_met(void **state) {
             require_at_most(&self, summary.cost, options.target);
         end_trial(&self);
     }
-}
-
-typedef struct {
-    pthread_t caller;
-    int32_t calls, last_call;
-    wf_progress latest;
-    bool orderly;
-} watcher;
-
-static int watch(const wf_progress *progress, void *user) {
-    watcher *seen = user;
-    seen->orderly &=
-        pthread_equal(pthread_self(), seen->caller) && progress->seconds >= seen->latest.seconds &&
-        progress->iterations >= seen->latest.iterations && progress->cost <= seen->latest.cost;
-    seen->latest = *progress;
-    return ++seen->calls == seen->last_call;
 }
 
 static void the_callback_cancels_and_the_best_plan_is_kept(void **state) {
