@@ -168,6 +168,27 @@ static inline void verify_answer(const fleet_trial *self, wf_status status, wf_p
     wf_plan_free(plan);
 }
 
+static inline wf_plan *must_route(const fleet_trial *self, const wf_options *options) {
+    wf_plan *plan = NULL;
+    wf_error error = {""};
+    EXPECT(self, wf_solve(self->base.problem, options, &plan, &error) == WF_OK, "%s",
+           error.message);
+    double cost = verify_routes(self, plan);
+    wf_summary summary = wf_plan_summary(plan);
+    EXPECT(self,
+           fabs(summary.cost - cost) <= slack(&self->base, cost) && !(summary.bound > summary.cost),
+           "the plan costs %.17g, not %.17g with a bound of %.17g", cost, summary.cost,
+           summary.bound);
+    return plan;
+}
+
+static inline wf_summary routed(const fleet_trial *self, const wf_options *options) {
+    wf_plan *plan = must_route(self, options);
+    wf_summary summary = wf_plan_summary(plan);
+    wf_plan_free(plan);
+    return summary;
+}
+
 /* From one stop to MOST_TRIED, mostly four to seven; two in three are squeezed. */
 static inline fleet_trial *small_fleet(int32_t seed) {
     int32_t turn = seed / FAMILIES;

@@ -45,7 +45,7 @@ static int64_t bound_by_counting(const wf_items *items) {
         load += items->sizes[last];
         while (load > items->capacity)
             load -= items->sizes[first++];
-        bound = WF_MAX(bound, last / (last + 1 - first) + 1);
+        bound = WF_MAX(bound, last / WF_MAX(1, last + 1 - first) + 1);
     }
     return bound;
 }

@@ -4,7 +4,7 @@ enum { FIRST_BITS = 6 };
 
 int32_t wf_add_set(wf_set_index *index, wf_set set, int32_t tag, wf_arena *arena) {
     int32_t room = index->slots ? 1 << index->bits : 0;
-    if (2 * index->count >= room) {
+    if (!index->slots || 2 * index->count >= room) {
         wf_set_index larger = {.count = index->count, .bits = room ? index->bits + 2 : FIRST_BITS};
         larger.slots = WF_ZEROED(arena, wf_set_slot, 1 << larger.bits);
         if (!larger.slots)

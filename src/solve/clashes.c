@@ -70,7 +70,7 @@ static void gather(finder *self, double moment) {
     int32_t stops = roads->problem->count;
     for (int32_t stop = 0; stop < stops; stop++) {
         double end = self->best[stop].start + wf_service(fleet, stop);
-        double freedom = isfinite(moment) ? WF_MAX(fleet->latest[stop] - moment, moment - end)
+        double freedom = isfinite(moment) ? WF_MAX(wf_latest(fleet, stop) - moment, moment - end)
                                           : -self->best[stop].out - self->best[stop].back;
         self->order[stop] = wf_float_key((float)WF_MAX(-FLT_MAX, WF_MIN(freedom, FLT_MAX)), stop);
     }
