@@ -133,6 +133,9 @@ static void a_dozen_items_match_trying_every_packing(void **state) {
             assert_int_equal(pack(self, EFFORT), self->bins == fewest ? WF_PACKED : WF_UNPACKABLE);
             run_each_method(self, self->bins == fewest);
         }
+        self->bins = MOST_ITEMS;
+        draw_hint(self);
+        assert_int_equal(pack(self, EFFORT), WF_PACKED);
         end_load(self);
     }
 }
@@ -155,10 +158,11 @@ static load *cut_bins(int32_t seed, int32_t bins, int32_t pieces, int32_t units,
 static void bins_cut_into_pieces_are_put_together_again(void **state) {
     (void)state;
     static const int32_t CASES[][3] = {/* bins, pieces, units */
-                                       {3, 4, 30},        {10, 3, 100},         {40, 3, 1000},
-                                       {167, 3, 1000},    {2000, 3, 1000},      {1000, 5, 1000},
-                                       {30, 4, 1000},     {300, 20, 10000},     {20, 10, 1000000},
-                                       {100, 3, 1000000}, {3000, 2, 999999999}, {10, 5, 999999999}};
+                                       {3, 4, 30},        {10, 3, 100},      {40, 3, 1000},
+                                       {167, 3, 1000},    {2000, 3, 1000},   {1000, 5, 1000},
+                                       {30, 4, 1000},     {300, 3, 10000},   {300, 20, 10000},
+                                       {20, 10, 1000000}, {100, 3, 1000000}, {3000, 2, 999999999},
+                                       {10, 5, 999999999}};
     for (int32_t seed = 0; seed < 4 * COUNT(CASES); seed++) {
         const int32_t *shape_of = CASES[seed / 4];
         load *self = cut_bins(seed, shape_of[0], shape_of[1], shape_of[2], seed & 2);

@@ -121,21 +121,28 @@ static void use(cover *self, const fill *used, int32_t change) {
     self->slack -= change * used->waste;
 }
 
-static bool find_cover(cover *self) {
+/* The item without a bin that has the fewest fills left, but at least `least`; -1 for none. */
+static int32_t hardest_item(cover *self, int32_t least) {
     int32_t hardest = -1;
     int32_t fewest = INT32_MAX;
     int32_t at = 0;
-    for (; at < self->count && fewest > 0; at++) {
+    for (; at < self->count && fewest > least; at++) {
         int32_t item = self->items[at];
-        if (self->job->bin_of[item] < 0 && self->choices[item] < fewest) {
+        if (self->job->bin_of[item] < 0 && self->choices[item] >= least &&
+            self->choices[item] < fewest) {
             hardest = item;
             fewest = self->choices[item];
         }
     }
     self->job->steps.taken += 1 + at / 8;
+    return hardest;
+}
+
+static bool find_cover(cover *self) {
+    int32_t hardest = hardest_item(self, 0);
     if (hardest < 0)
         return true;
-    for (at = self->heads[hardest]; at >= 0; at = self->members[at].next) {
+    for (int32_t at = self->heads[hardest]; at >= 0; at = self->members[at].next) {
         const fill *next = self->fills + self->members[at].fill;
         if (next->clashes || next->waste > self->slack || wf_steps_over(&self->job->steps))
             continue;
@@ -145,6 +152,25 @@ static bool find_cover(cover *self) {
         use(self, next, -1);
     }
     return false;
+}
+
+/* Covers what it can without turning back, by the fills whose items have few others. */
+static void cover_greedily(cover *self) {
+    for (int32_t item = 0; self->bin < self->job->bins && (item = hardest_item(self, 1)) >= 0;) {
+        const fill *best = NULL;
+        double most = 0;
+        for (int32_t at = self->heads[item]; at >= 0; at = self->members[at].next) {
+            const fill *next = self->fills + self->members[at].fill;
+            double urgency = !next->clashes;
+            for (int32_t i = 0; i < next->count && urgency > 0; i++)
+                urgency /= self->choices[self->members[next->first + i].item];
+            if (urgency > most) {
+                most = urgency;
+                best = next;
+            }
+        }
+        use(self, best, 1);
+    }
 }
 
 /* Fills that are no accident belong to the packing, and larger ones are then sought among fewer. */
@@ -185,5 +211,7 @@ wf_packing wf_pack_by_cover(wf_bins *job) {
         if (self.count <= MOST_COVERED && find_cover(&self))
             return WF_PACKED;
     }
+    if (self.count <= MOST_COVERED)
+        cover_greedily(&self);
     return WF_PACKING_UNKNOWN;
 }

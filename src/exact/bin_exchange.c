@@ -1,21 +1,23 @@
 /* Local search for a packing, after Buljubasic and Vasquez (2016). No bin is ever overloaded: the
  * items without one wait in a pool, and a bin trades a subset for one of the pool's, found by
- * meeting in the middle (Horowitz and Sahni 1974). Items gain weight while they wait, so that the
+ * meeting in the middle (Horowitz and Sahni 1974). Items gain a claim while they wait, so that the
  * awkward ones get a bin and those that combine easily are left. A few bins are kept empty, which
  * stocks the pool. */
 #include "exact/bins.h"
+
+#include <float.h>
 
 #include "base/sort.h"
 
 enum { FEWEST_SUBSETS = 32, MOST_SUBSETS = 1 << 18, MOST_OFFERED = 64 };
 enum { OFFERS_TRIED = 3, HITS_PER_CLOSING = 10, MISSES_WHILE_LOOSE = 20 };
-/* Weight grows faster than size, so that one item outweighs two that are as large together. */
-#define WEIGHT_OF_SQUARE 10.0
-#define WEIGHT_OF_WAITING 0.05
+/* In trades of equal size, a bin prefers few items, as many small ones combine best in the pool.
+ * Waiting for a round makes up for this much of an item, times the item's share of a bin. */
+#define CLAIM_OF_WAITING 0.04
 
 typedef struct {
     int64_t size;
-    double weight;
+    double weight;    /* its items' claims, less 1 for each */
     uint64_t members; /* a bit for each of the side's items */
 } subset;
 
@@ -37,7 +39,8 @@ typedef struct {
     int64_t waste;  /* the room in the bins that are not kept empty */
 
     int32_t *kind_of;
-    double *weights; /* of each kind */
+    double *claims; /* of each kind to a bin */
+    int32_t hits_to_fade;
 
     side pool, bin;
     int32_t breadth, most_breadth; /* the subsets listed on each side */
@@ -146,7 +149,7 @@ static void list_subsets(walk *self, side *from) {
         int32_t item = *slot;
         *slot = from->items[i];
         from->items[i] = item;
-        singles[i] = (subset){self->job->items->sizes[item], self->weights[self->kind_of[item]],
+        singles[i] = (subset){self->job->items->sizes[item], self->claims[self->kind_of[item]] - 1,
                               (uint64_t)1 << i};
     }
     subset *subsets = from->subsets;
@@ -171,8 +174,8 @@ static void list_offers(walk *self) {
     tidy_pool(self);
     for (int32_t i = 0; i < WF_MIN(self->pool.count, MOST_OFFERED); i++) {
         int32_t item = self->pool.items[i];
-        self->weights[self->kind_of[item]] +=
-            WEIGHT_OF_WAITING * wf_random_unit(self->job->random) * (double)items->sizes[item];
+        self->claims[self->kind_of[item]] += CLAIM_OF_WAITING * wf_random_unit(self->job->random) *
+                                             (double)items->sizes[item] / (double)items->capacity;
     }
     list_subsets(self, &self->pool);
     int32_t count = self->pool.subset_count;
@@ -289,8 +292,6 @@ static bool begin(walk *self) {
     for (int32_t kind = 0, item = 0; item < items->count; item++) {
         kind += item == items->firsts[kind + 1];
         self->kind_of[item] = kind;
-        double size = (double)items->sizes[item];
-        self->weights[kind] = size * (1 + WEIGHT_OF_SQUARE * size / (double)items->capacity);
         int32_t bin = job->bin_of[item];
         job->bin_of[item] = -1;
         if (bin >= 0 && items->sizes[item] <= self->rooms[bin])
@@ -346,7 +347,20 @@ static void widen(walk *self) {
     }
 }
 
+/* Old claims would in the end drown the preference for few items. */
+static void fade_claims(walk *self, int32_t hits) {
+    wf_bins *job = self->job;
+    self->hits_to_fade -= hits;
+    if (self->hits_to_fade > 0)
+        return;
+    self->hits_to_fade = job->bins / 4;
+    for (int32_t kind = 0; kind < job->items->kinds; kind++)
+        self->claims[kind] = self->claims[kind] > DBL_EPSILON ? self->claims[kind] / 2 : 0;
+    job->steps.taken += job->items->kinds / 8;
+}
+
 static void narrow(walk *self, int32_t hits) {
+    fade_claims(self, hits);
     self->misses = 0;
     self->hits += hits;
     self->breadth = WF_MAX(self->breadth - self->breadth / 4, FEWEST_SUBSETS);
@@ -368,7 +382,7 @@ wf_packing wf_pack_by_exchanges(wf_bins *job) {
         .is_empty = WF_ZEROED(arena, bool, job->bins),
         .is_loose = WF_ZEROED(arena, bool, job->bins),
         .kind_of = WF_NEW(arena, int32_t, count),
-        .weights = WF_NEW(arena, double, job->items->kinds),
+        .claims = WF_ZEROED(arena, double, job->items->kinds),
         .pool = {WF_NEW(arena, int32_t, count + MOST_OFFERED), 0, WF_NEW(arena, subset, most), 0},
         .bin = {WF_NEW(arena, int32_t, count), 0, WF_NEW(arena, subset, most), 0},
         .breadth = FEWEST_SUBSETS,

@@ -38,7 +38,8 @@ wf_packing wf_pack_by_exchanges(wf_bins *job);
 /* Tries every packing, and alone can prove that there is none. */
 wf_packing wf_pack_by_completion(wf_bins *job);
 
-/* For sizes with so many digits that few sets of items fill a bin. */
+/* For sizes with so many digits that few sets of items fill a bin. Where it fails, it leaves a
+ * hint. */
 wf_packing wf_pack_by_cover(wf_bins *job);
 
 #endif

@@ -9,12 +9,11 @@ enum { FIRST_STEPS = 20000, FIRST_STEPS_PER_ITEM = 400, GROWTH = 4 };
 
 static const struct {
     wf_packing (*run)(wf_bins *job);
-    bool hinted;
     int32_t eighths; /* of a round's steps */
-} TURNS[] = {{wf_pack_by_exchanges, true, 4},
-             {wf_pack_by_cover, false, 2},
-             {wf_pack_by_completion, false, 1},
-             {wf_pack_by_exchanges, false, 1}};
+} TURNS[] = {{wf_pack_by_exchanges, 3},
+             {wf_pack_by_cover, 2},
+             {wf_pack_by_exchanges, 2}, /* from what the cover leaves */
+             {wf_pack_by_completion, 1}};
 
 enum { TURN_COUNT = sizeof TURNS / sizeof *TURNS };
 
@@ -44,11 +43,8 @@ static wf_packing take_turns(wf_bins *job, const int32_t *hint, int64_t effort) 
     int64_t round = FIRST_STEPS + FIRST_STEPS_PER_ITEM * (int64_t)job->items->count;
     for (;; round *= GROWTH) {
         round = effort / 2 < round ? effort : round;
+        memcpy(job->bin_of, hint, bytes);
         for (int32_t turn = 0; turn < TURN_COUNT; turn++) {
-            if (TURNS[turn].hinted)
-                memcpy(job->bin_of, hint, bytes);
-            else
-                memset(job->bin_of, -1, bytes);
             job->steps = (wf_steps){.budget = budget, .limit = round / 8 * TURNS[turn].eighths};
             const wf_block *mark = job->arena->newest;
             wf_packing outcome = TURNS[turn].run(job);
@@ -144,10 +140,10 @@ wf_packing wf_pack(const double *demands, int32_t count, double capacity, int32_
                                                                 : WF_PACKING_UNKNOWN;
     if (outcome == WF_PACKING_UNKNOWN && fewest > 0) {
         /* First fit leaves at most one bin half empty, so more than these are never needed. */
-        int64_t ample = 2 * (items.total / WF_MAX(items.capacity, 1) + 1);
+        bins = (int32_t)WF_MIN(bins, 2 * (items.total / WF_MAX(items.capacity, 1) + 1));
         wf_bins job = {.items = &items,
                        .bins = bins,
-                       .slack = WF_MIN(bins, ample) * items.capacity - items.total,
+                       .slack = bins * items.capacity - items.total,
                        .steps = {.budget = budget},
                        .random = random,
                        .arena = scratch};
