@@ -76,6 +76,16 @@ void wf_budget_spend(wf_budget *budget, int64_t iterations) {
         wf_budget_stop(budget, WF_STOP_ITERATIONS);
 }
 
+double wf_budget_used(const wf_budget *budget) {
+    double time = (wf_now() - budget->began) / fmax(budget->deadline - budget->began, 1e-9);
+    if (budget->options->time > 0 && budget->options->iterations == 0)
+        return fmin(time, 1);
+    double work = budget->options->iterations > 0
+                      ? (double)budget->iterations / (double)budget->iteration_limit
+                      : 0;
+    return fmin(fmax(work, 2 * time - 1), 1);
+}
+
 double wf_budget_outlook(const wf_budget *budget) {
     double done = (double)budget->iterations;
     if (budget->iteration_limit < INT64_MAX)

@@ -45,6 +45,10 @@ void wf_budget_stop(wf_budget *budget, wf_stop reason);
 int64_t wf_budget_allow(const wf_budget *budget, int64_t wanted);
 void wf_budget_spend(wf_budget *budget, int64_t iterations);
 
+/* How much of the limits is used up, from 0 to 1; 0 in an open-ended run until half of its time
+ * is gone. Iterations decide where they are limited, unless time threatens to run out first. */
+double wf_budget_used(const wf_budget *budget);
+
 /* The iterations that are left. Where only time is limited, they are estimated from the pace so
  * far; an open-ended run has a number of them that takes well under its minute. */
 double wf_budget_outlook(const wf_budget *budget);

@@ -1,5 +1,9 @@
 #include "base/select.h"
 
+#include <math.h>
+
+#define OUTLIER 1e4F
+
 #include "base/random.h"
 
 void wf_select(wf_keyed *items, int32_t count, int32_t rank) {
@@ -26,4 +30,28 @@ void wf_select(wf_keyed *items, int32_t count, int32_t rank) {
             rank -= below + 1;
         }
     }
+}
+
+double wf_typical_size(const float *values, int32_t count, wf_arena *scratch) {
+    const wf_block *mark = scratch->newest;
+    wf_keyed *sizes = WF_NEW(scratch, wf_keyed, count + 1);
+    int32_t listed = 0;
+    for (int32_t i = 0; sizes && i < count; i++) {
+        sizes[listed] = wf_float_key(fabsf(values[i]), i);
+        listed += values[i] != 0;
+    }
+    float most = 0;
+    if (listed > 0) {
+        wf_select(sizes, listed, (listed + 1) / 2);
+        for (int32_t i = 0; i < (listed + 1) / 2; i++)
+            most = WF_MAX(most, OUTLIER * fabsf(values[wf_index_of(sizes[i])]));
+    }
+    wf_arena_release(scratch, mark);
+    double sum = 0;
+    int32_t counted = 0;
+    for (int32_t i = 0; i < count; i++) {
+        sum += fabsf(values[i]) <= most ? fabsf(values[i]) : 0;
+        counted += fabsf(values[i]) <= most;
+    }
+    return sum / WF_MAX(counted, 1);
 }

@@ -2,6 +2,8 @@
 #ifndef WF_BASE_SORT_H
 #define WF_BASE_SORT_H
 
+#include "base/cpu.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -42,6 +44,21 @@ static inline int64_t wf_wide_key(double value) {
     if (value > 0)
         memcpy(&bits, &value, sizeof bits);
     return bits;
+}
+
+/* Sorts a few dozen keys that all differ, with no branch on them: each goes to the place that the
+ * smaller ones leave. `keys` has two vectors' room to spare. */
+static inline void wf_sort_few(const int32_t *keys, int32_t count, int32_t *sorted) {
+    for (int32_t first = 0; first < count; first += 2 * WF_LANES) {
+        const wf_int_lanes *own = (const wf_int_lanes *)(keys + first);
+        wf_int_lanes places[2] = {{0}};
+        for (int32_t i = 0; i < count; i++) {
+            places[0] -= own[0] > keys[i];
+            places[1] -= own[1] > keys[i];
+        }
+        for (int32_t i = first; i < WF_MIN(count, first + 2 * WF_LANES); i++)
+            sorted[((const int32_t *)places)[i - first]] = keys[i];
+    }
 }
 
 #endif

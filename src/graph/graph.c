@@ -1,19 +1,10 @@
 #include "graph/graph.h"
 
-/* The angle between unit vectors that are `chord` apart. */
-static double arc(double chord) {
-    double square = chord * chord;
-    /* Within 300 km on Earth, this much of the series is exact to the last digits. */
-    if (square < 0.0025)
-        return chord * (1 + square * (1.0 / 24 + square * (3.0 / 640 + square * (5.0 / 7168))));
-    return 2 * asin(WF_MIN(chord / 2, 1));
-}
-
 static double point_distance(wf_space space, const wf_point *a, const wf_point *b) {
     if (space == WF_SPACE_EUCLIDEAN)
         return sqrt(wf_squared_distance(a, b));
     if (space == WF_SPACE_SPHERE)
-        return arc(sqrt(wf_squared_distance(a, b)));
+        return wf_arc(sqrt(wf_squared_distance(a, b)));
     double x = fabs(a->at[0] - b->at[0]);
     double y = fabs(a->at[1] - b->at[1]);
     double z = fabs(a->at[2] - b->at[2]);

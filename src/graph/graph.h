@@ -70,6 +70,15 @@ static inline double wf_squared_distance(const wf_point *a, const wf_point *b) {
     return x * x + y * y + z * z;
 }
 
+/* The angle between unit vectors that are `chord` apart. */
+static inline double wf_arc(double chord) {
+    double square = chord * chord;
+    /* Within 300 km on Earth, this much of the series is exact to the last digits. */
+    if (square < 0.0025)
+        return chord * (1 + square * (1.0 / 24 + square * (3.0 / 640 + square * (5.0 / 7168))));
+    return 2 * asin(WF_MIN(chord / 2, 1));
+}
+
 static inline wf_cost wf_cost_of_distance(const wf_graph *graph, double distance) {
     return (wf_cost)(distance * graph->factor + graph->bias) * graph->unit;
 }

@@ -1,8 +1,8 @@
 #include "solve/reduce.h"
 
 #include "base/status.h"
-#include "graph/box.h"
 #include "graph/hilbert.h"
+#include "graph/space.h"
 #include "tour/greedy.h"
 
 /* An edge gets at most 44 bits, and a tour 57, which leaves room for penalties. */
@@ -15,42 +15,6 @@
 
 /* Rounding can make it pay to pass a place twice, so that many stops there keep a node. */
 enum { ROUNDED_NODES_PER_PLACE = 3, SAMPLED_ROWS = 16 };
-
-static wf_space space_of(const wf_problem *problem) {
-    switch (problem->metric) {
-    case WF_METRIC_MANHATTAN:
-        return WF_SPACE_MANHATTAN;
-    case WF_METRIC_MAXIMUM:
-        return WF_SPACE_MAXIMUM;
-    case WF_METRIC_GEO:
-    case WF_METRIC_GREAT_CIRCLE:
-        return WF_SPACE_SPHERE;
-    case WF_METRIC_MATRIX:
-        return problem->symmetric ? WF_SPACE_MATRIX : WF_SPACE_DIRECTED;
-    default:
-        return WF_SPACE_EUCLIDEAN;
-    }
-}
-
-/* The problem's cost of a distance of 1 in the graph's space. */
-static double stretch_of(wf_metric metric) {
-    return metric == WF_METRIC_ATT            ? 1 / sqrt(10)
-           : metric == WF_METRIC_GEO          ? WF_TSPLIB_EARTH_RADIUS
-           : metric == WF_METRIC_GREAT_CIRCLE ? WF_EARTH_RADIUS
-                                              : 1;
-}
-
-static wf_point point_of(const wf_problem *problem, wf_space space, int32_t stop) {
-    if (space == WF_SPACE_SPHERE) {
-        double latitude = 0;
-        double longitude = 0;
-        wf_problem_radians(problem, stop, &latitude, &longitude);
-        return (wf_point){
-            {cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)}};
-    }
-    const double *at = problem->coordinates + (size_t)stop * (size_t)problem->dimensions;
-    return (wf_point){{at[0], at[1], problem->dimensions > 2 ? at[2] : 0}};
-}
 
 static void add_node(wf_reduction *self, int32_t stop) {
     wf_graph *graph = &self->graph;
@@ -74,7 +38,7 @@ static bool place_points(wf_reduction *self, wf_arena *arena) {
     if (arena->failed)
         return false;
     for (int32_t stop = 0; stop < problem->count; stop++)
-        points[stop] = point_of(problem, graph->space, stop);
+        points[stop] = wf_point_of(problem, stop);
     if (!wf_hilbert_order(points, problem->count, order, arena))
         return false;
     tied[problem->start != WF_NO_STOP ? problem->start : problem->open ? problem->count : 0] = true;
@@ -183,7 +147,7 @@ static double constant_cost(const wf_reduction *self) {
 void wf_scale_costs(wf_reduction *reduction, double most) {
     const wf_problem *problem = reduction->problem;
     wf_graph *graph = &reduction->graph;
-    double stretch = stretch_of(problem->metric);
+    double stretch = wf_stretch_of(problem->metric);
     bool rounded = problem->rounding != WF_ROUND_NONE;
     double span = (most - graph->least) * stretch + rounded;
     /* A forbidden leg outweighs a whole tour, and a tour may have many. */
@@ -246,30 +210,9 @@ bool wf_proof_carries_over(const wf_reduction *reduction) {
     return !has_twins || problem->rounding == WF_ROUND_NONE;
 }
 
-/* Sets `least`, and returns a distance or entry that no allowed leg exceeds. */
-static double measure_costs(wf_graph *graph) {
-    if (graph->points) {
-        wf_box box = wf_empty_box();
-        for (int32_t node = 0; node < graph->count; node++)
-            if (node != graph->hub)
-                wf_box_include(&box, &graph->points[node]);
-        /* Twice the sum of the widths also covers an arc. */
-        return 2 * (wf_box_width(&box, 0) + wf_box_width(&box, 1) + wf_box_width(&box, 2));
-    }
-    double least = 0;
-    double most = 0;
-    for (size_t i = 0; i < (size_t)graph->stop_count * (size_t)graph->stop_count; i++) {
-        double entry = graph->matrix[i] < INFINITY ? graph->matrix[i] : 0;
-        least = WF_MIN(least, entry);
-        most = WF_MAX(most, entry);
-    }
-    graph->least = least;
-    return most;
-}
-
 wf_status wf_reduce(const wf_problem *problem, wf_arena *arena, wf_reduction *out,
                     wf_error *error) {
-    wf_space space = space_of(problem);
+    wf_space space = wf_space_of(problem);
     int32_t room = (problem->count + 1) * (space == WF_SPACE_DIRECTED ? 2 : 1);
     bool has_matrix = problem->metric == WF_METRIC_MATRIX;
     *out = (wf_reduction){.problem = problem,
@@ -288,11 +231,7 @@ wf_status wf_reduce(const wf_problem *problem, wf_arena *arena, wf_reduction *ou
         add_node(out, problem->count);
     }
     WF_TRY(fix_edges(out, arena, error));
-    double most = measure_costs(&out->graph);
-    /* A whole shift leaves rounding as it is. */
-    if (problem->rounding != WF_ROUND_NONE)
-        out->graph.least = floor(out->graph.least);
-    wf_scale_costs(out, most);
+    wf_scale_costs(out, wf_measure_costs(problem, &out->graph));
     return WF_OK;
 }
 

@@ -1,0 +1,32 @@
+#include "fleet/engine.h"
+
+#include "fleet/breed.h"
+#include "fleet/sweep.h"
+
+static bool search(wf_fleet_job *job, double stint, bool until_feasible) {
+    job->stint = stint;
+    job->until_feasible = until_feasible;
+    job->used_before = wf_budget_used(job->budget);
+    job->iterations_before = job->budget->iterations;
+    if (wf_fleet_over(job, job->best.feasible ? job->best.cost : INFINITY, 0))
+        return true;
+    const wf_block *mark = job->arena->newest;
+    double hot = 0.7 * (job->warm ? 0.3 : 1);
+    bool done = job->network->count <= 400 ? wf_breed_routes(job, hot, 0.035)
+                                           : wf_anneal_by_regions(job, hot, 0.035);
+    wf_arena_release(job->arena, mark);
+    return done;
+}
+
+bool wf_seek_feasible_routes(wf_fleet_job *job, int64_t effort) {
+    return search(job, (double)effort * (10000 + 100.0 * job->network->count), true);
+}
+
+bool wf_search_routes(wf_fleet_job *job) {
+    if (!wf_budget_open_ended(job->budget))
+        return search(job, INFINITY, false);
+    double count = job->network->count;
+    double each = WF_MIN(WF_MAX(2000 * count, 15 * count * count), 4e7) *
+                  (job->network->rules.timed ? 0.4 : 1);
+    return search(job, each * wf_team_size(job->team), false);
+}

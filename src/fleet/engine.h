@@ -1,0 +1,14 @@
+/* The fleet engine: picks the search that suits a job's size and budget. Both calls go on from the
+ * job's best routes, and return false only for want of memory. */
+#ifndef WF_FLEET_ENGINE_H
+#define WF_FLEET_ENGINE_H
+
+#include "fleet/job.h"
+
+/* A search that ends at the first feasible routes. An effort of 1 is a short one. */
+bool wf_seek_feasible_routes(wf_fleet_job *job, int64_t effort);
+
+/* Uses up the budget or, where that has no limit, a stint that depends on the size. */
+bool wf_search_routes(wf_fleet_job *job);
+
+#endif

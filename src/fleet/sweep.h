@@ -1,0 +1,10 @@
+/* Annealing a large network, a few regions at a time. */
+#ifndef WF_FLEET_SWEEP_H
+#define WF_FLEET_SWEEP_H
+
+#include "fleet/job.h"
+
+/* Goes on from the job's best routes until the job is over. */
+bool wf_anneal_by_regions(wf_fleet_job *job, double hot, double cold);
+
+#endif
