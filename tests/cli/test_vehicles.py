@@ -179,3 +179,24 @@ def test_generated_files_hold_one_instance_with_even_demands(wayfare):
     spokes = sum(2e6 * math.dist(depot[:2], row[:2]) for row in rows)
     assert answer["cost"] == pytest.approx(spokes, abs=9000)
     assert "largest demand" in wayfare.run("generate", "cvrp", "--capacity", 8, status=2).stderr
+
+
+def test_the_example_is_solved_and_every_output_checks_to_the_same_routes(wayfare, example):
+    problem = [example.with_name("orders.csv"), "--capacity", 600, "--speed", 20]
+    names = [f"plan.{extension}" for extension in ("csv", "json", "geojson", "tour", "sol")]
+    answer = wayfare.answer(*problem, *(part for name in names for part in ("-o", name)))
+    assert len(answer["routes"]) >= 4  # the orders add up to 1950
+    for name in names:
+        assert wayfare.check(problem[0], name, *problem[1:])["routes"] == answer["routes"]
+
+
+def test_yesterdays_routes_start_todays_search(wayfare, example):
+    """With one order gone, the old routes still fit and cost no more, so neither may the new."""
+    rows = example.with_name("orders.csv").read_text(encoding="utf-8").splitlines(keepends=True)
+    fleet = ["--capacity", 600, "--speed", 20]
+    wayfare.write("monday.csv", "".join(rows))
+    wayfare.write("tuesday.csv", "".join(rows[:2] + rows[:2:-1]))
+    monday = wayfare.answer("monday.csv", *fleet, "--iterations", 2000, "-o", "plan.csv")
+    tuesday = wayfare.answer("tuesday.csv", *fleet, "--initial", "plan.csv", "--iterations", 1)
+    assert tuesday["cost"] <= monday["cost"]
+    assert sum(len(route["stops"]) - 1 for route in tuesday["routes"]) == len(rows) - 3

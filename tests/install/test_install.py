@@ -49,6 +49,14 @@ def test_pkg_config_builds_the_example(library_folder, tmp_path, static):
     assert "cost" in run(program, STOPS, LD_LIBRARY_PATH=str(library_folder))
 
 
+def test_the_vehicle_example_serves_every_order(library_folder, tmp_path):
+    query = ["pkg-config", "--cflags", "--libs", "wayfare"]
+    flags = shlex.split(run(*query, PKG_CONFIG_PATH=str(library_folder / "pkgconfig")))
+    run("cc", "-std=c11", ROOT / "examples" / "routes.c", "-o", tmp_path / "routes", *flags)
+    timetable = run(tmp_path / "routes", LD_LIBRARY_PATH=str(library_folder))
+    assert sorted(re.findall(r"order (\d)", timetable)) == list("123456")
+
+
 def test_cmake_builds_the_example(prefix, tmp_path):
     consumer = Path(__file__).parent / "consumer"
     definitions = f"-DCMAKE_PREFIX_PATH={prefix}", f"-DSOURCE={EXAMPLE}"
