@@ -5,7 +5,8 @@
 #include <stdint.h>
 
 /* Compiles a function, with all that it calls in its own file, once for each instruction set; the
- * loader picks one. ThreadSanitizer cannot run the loader's part. */
+ * loader picks one. It must be static, or its clones are exported. ThreadSanitizer cannot run the
+ * loader's part. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
     !defined(__SANITIZE_THREAD__)
 #define WF_FOR_EACH_CPU __attribute__((flatten, target_clones("avx2", "default")))

@@ -8,7 +8,7 @@
 
 /* Raises a price while its rule is broken too often, and lowers it otherwise. */
 static double steered(double price, double usual, double steering, double share_kept) {
-    price *= 1 + steering * (0.6 - share_kept);
+    price *= 1 + steering * share_kept;
     return WF_MAX(CHEAPEST * usual, WF_MIN(price, DEAREST * usual));
 }
 
@@ -45,8 +45,9 @@ void wf_anneal(wf_roster *roster, const wf_climate *climate, int32_t trials) {
         on_time += roster->late == 0;
     }
     wf_prices *prices = &roster->prices;
-    prices->load = steered(prices->load, climate->usual.load, climate->steering,
-                           (double)within_capacity / trials);
-    prices->time =
-        steered(prices->time, climate->usual.time, climate->steering, (double)on_time / trials);
+    prices->load =
+        steered(prices->load, climate->usual.load, climate->steering,
+                (climate->feas ? climate->feas : 0.6) - (double)within_capacity / trials);
+    prices->time = steered(prices->time, climate->usual.time, climate->steering,
+                           (climate->feas ? climate->feas : 0.6) - (double)on_time / trials);
 }

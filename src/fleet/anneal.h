@@ -9,6 +9,7 @@ enum { WF_STEP = 100 };
 
 typedef struct {
     double temperature;
+    double feas;
     double steering;        /* the share by which a step may move a price */
     wf_prices usual;        /* prices stay within a wide range around these */
     const int32_t *centres; /* the stops around which to ruin; NULL means all */

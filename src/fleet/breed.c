@@ -10,7 +10,7 @@ enum { STEPS_PER_ROUND = 10 };
 typedef struct {
     wf_roster roster;
     wf_exchange exchange;
-    wf_routes result;
+    wf_routes result, best;
     wf_budget budget;
     int32_t base, donor;
 } bench;
@@ -23,6 +23,7 @@ typedef struct {
     wf_routes *members;
     int32_t member_count;
     wf_climate climate;
+    double progress;
 } breeder;
 
 static bool step(bench *own, const wf_climate *climate) {
@@ -68,7 +69,7 @@ static bool cool(breeder *self, const wf_routes *start, double hot, double cold,
     double begun = wf_fleet_progress(job);
     double steps =
         WF_MAX((until - begun) * wf_fleet_iterations(job) / (WF_STEP * self->bench_count), 1);
-    self->climate.steering = WF_MIN(0.6 / sqrt(steps), 0.5);
+    self->climate.steering = WF_MIN(1.2 / sqrt(steps), 0.5);
     for (int32_t i = 0; i < self->bench_count; i++) {
         self->benches[i].roster.prices = self->climate.usual;
         wf_roster_load(&self->benches[i].roster, start);
@@ -92,33 +93,6 @@ static void insert_missing(wf_roster *roster, const int32_t *missing, int32_t co
     }
 }
 
-static void make_child(void *context, int32_t index, int32_t worker) {
-    (void)worker;
-    breeder *self = context;
-    bench *own = &self->benches[index];
-    wf_roster *roster = &own->roster;
-    wf_exchange *exchange = &own->exchange;
-    const wf_routes *base = &self->members[own->base];
-    bool crossed =
-        wf_exchange_routes(exchange, base, &self->members[own->donor], &roster->random) &&
-        wf_count_routes(&exchange->child) <= roster->route_count;
-    if (crossed) {
-        wf_roster_load(roster, &exchange->child);
-        insert_missing(roster, exchange->missing, exchange->missing_count, &crossed);
-        wf_roster_keep(roster);
-    }
-    if (!crossed)
-        wf_roster_load(roster, base);
-    wf_climate climate = self->climate;
-    climate.centres = crossed ? exchange->changed : NULL;
-    climate.centre_count = exchange->changed_count;
-    do {
-        double progress =
-            (double)own->budget.iterations / WF_MAX((double)own->budget.iteration_limit, 1);
-        climate.temperature = self->job->unit * wf_cooled(0.15, 0.03, progress);
-    } while (step(own, &climate));
-}
-
 static int dist(const wf_routes *a, const wf_routes *b) {
     int na[5000], pa[5000];
     for (int i = 0; i < a->size; i++) {
@@ -133,10 +107,104 @@ static int dist(const wf_routes *a, const wf_routes *b) {
     return d;
 }
 
+static double priced(const wf_roster *roster) {
+    double cost = 0;
+    for (int32_t r = 0; r < roster->route_count; r++)
+        cost += wf_priced_cost(roster, &roster->routes[r]);
+    return cost;
+}
+
+static void make_child(const breeder *self, bench *own, wf_routes *base, wf_routes *donor) {
+    wf_roster *roster = &own->roster;
+    wf_exchange *exchange = &own->exchange;
+    int32_t work = 0;
+    bool crossed =
+        wf_random_below(&roster->random, 100) >= 10 &&
+        (wf_random_below(&roster->random, 100) < 0
+             ? wf_assemble_edges(exchange, &self->district, base, donor, roster->prices.load * 0.3,
+                                 self->job->unit, &roster->random, &work)
+             : wf_exchange_routes(exchange, base, donor, &roster->random)) &&
+        wf_count_routes(&exchange->child) <= roster->route_count;
+    for (int32_t first = 0, end = 0; crossed && first < exchange->child.size; first = end + 1) {
+        end = wf_route_end(&exchange->child, first);
+        crossed = end - first + 2 <= roster->longest;
+    }
+    if (crossed) {
+        wf_roster_load(roster, &exchange->child);
+        insert_missing(roster, exchange->missing, exchange->missing_count, &crossed);
+        wf_roster_keep(roster);
+    }
+    if (!crossed) {
+        wf_roster_load(roster, base);
+        const uint16_t *nearby = wf_nearby(
+            &self->district,
+            WF_FIRST_STOP + wf_random_below(&roster->random, self->district.count - WF_FIRST_STOP));
+        for (exchange->changed_count = 0; exchange->changed_count < self->district.width;
+             exchange->changed_count++)
+            exchange->changed[exchange->changed_count] = nearby[exchange->changed_count];
+    }
+    wf_budget_spend(&own->budget, self->district.count / 32 + work);
+    wf_climate climate = self->climate;
+    climate.centres = exchange->changed;
+    climate.centre_count = exchange->changed_count;
+    int32_t steps = (int32_t)((900 + 6.0 * exchange->changed_count) / WF_STEP);
+    for (int32_t i = 0; i < steps; i++) {
+        climate.temperature =
+            self->job->unit * wf_cooled(0.11 * (crossed ? 1 : 2.0), 0.02, (double)i / steps);
+        if (!step(own, &climate))
+            break;
+        if (crossed && base->feasible &&
+            priced(roster) - base->cost > self->job->unit * 1000.0 * (steps - i) / steps)
+            break;
+    }
+    if (!roster->kept_feasible)
+        wf_roster_keep(roster);
+    wf_routes *child = &own->result;
+    wf_roster_kept(roster, child);
+    if (child->feasible && child->cost < own->best.cost)
+        wf_copy_routes(&own->best, child);
+    double slack = 0.0 * self->job->unit * (1 - self->progress);
+    if (child->feasible && base->feasible && child->cost > slack + WF_MAX(base->cost, donor->cost))
+        return;
+    wf_routes *rival = dist(child, donor) < dist(child, base) ? donor : base;
+    if (wf_routes_beat(child, rival) || (child->feasible && child->cost < rival->cost + slack))
+        wf_copy_routes(rival, child);
+}
+
+static void breed_island(void *context, int32_t index, int32_t worker) {
+    (void)worker;
+    const breeder *self = context;
+    bench *own = &self->benches[index];
+    int32_t first = self->member_count * index / self->bench_count;
+    int32_t count = self->member_count * (index + 1) / self->bench_count - first;
+    wf_routes *members = self->members + first;
+    while (!wf_budget_over(&own->budget)) {
+        int32_t base = wf_random_below(&own->roster.random, count);
+        int32_t donor = (base + 1 + wf_random_below(&own->roster.random, count - 1)) % count;
+        if (wf_random_below(&own->roster.random, 100) < 0 &&
+            members[donor].cost < members[base].cost) {
+            int32_t t = base;
+            base = donor;
+            donor = t;
+        }
+        make_child(self, own, &members[base], &members[donor]);
+    }
+}
+
 static void drop_worst(breeder *self) {
     wf_routes *worst = self->members;
-    for (wf_routes *member = self->members; member < self->members + self->member_count; member++)
-        worst = wf_routes_beat(worst, member) ? member : worst;
+    double most = -INFINITY;
+    for (wf_routes *member = self->members; member < self->members + self->member_count; member++) {
+        int32_t least = 1000;
+        for (wf_routes *other = self->members; other < self->members + self->member_count; other++)
+            if (other != member && other->cost <= member->cost)
+                least = WF_MIN(least, dist(member, other));
+        double badness = member->cost - 0.07 * self->job->unit * least;
+        if (badness > most) {
+            most = badness;
+            worst = member;
+        }
+    }
     *worst = self->members[--self->member_count];
 }
 
@@ -145,26 +213,30 @@ static bool breed(breeder *self, double until) {
     double begun = wf_fleet_progress(job);
     double founders = self->member_count;
     self->climate.steering = 0.02;
+    self->climate.feas = 0.7;
     bool going = true;
+    int rep = 0;
     for (double progress = begun; going && progress < until; progress = wf_fleet_progress(job)) {
-        while (self->member_count >
-               ceil(wf_cooled(founders, 2, pow((progress - begun) / (until - begun), 1.0))))
+        while (self->member_count > ceil(wf_cooled(founders, 2 * self->bench_count - 0.5,
+                                                   pow((progress - begun) / (until - begun), 1.0))))
             drop_worst(self);
-        for (bench *own = self->benches; own < self->benches + self->bench_count; own++) {
-            own->base = wf_random_below(&job->random, self->member_count);
-            own->donor = (own->base + 1 + wf_random_below(&job->random, self->member_count - 1)) %
-                         self->member_count;
+        for (int32_t i = 1; i < self->member_count; i++) {
+            wf_routes *other = &self->members[wf_random_below(&job->random, i + 1)];
+            wf_routes member = self->members[i];
+            self->members[i] = *other;
+            *other = member;
         }
-        going = run_round(self, make_child, 1000);
-        for (bench *own = self->benches; own < self->benches + self->bench_count; own++) {
-            const wf_routes *child = collect(self, own);
-            wf_routes *base = &self->members[own->base];
-            wf_routes *donor = &self->members[own->donor];
-            if (child->feasible && base->feasible && child->cost > WF_MAX(base->cost, donor->cost))
-                continue;
-            wf_routes *rival = dist(child, donor) < dist(child, base) ? donor : base;
-            if (wf_routes_beat(child, rival))
-                wf_copy_routes(rival, child);
+        self->progress = (progress - begun) / (until - begun);
+        going = run_round(self, breed_island, 20000);
+        if (self->benches->best.feasible)
+            wf_fleet_offer(job, &self->benches->best);
+        for (int32_t i = 0; i < self->member_count; i++)
+            wf_fleet_offer(job, &self->members[i]);
+        if (progress * 20 > rep) {
+            rep = progress * 20 + 1;
+            double m = 0;
+            for (int i = 0; i < self->member_count; i++)
+                m += self->members[i].cost / self->member_count;
         }
     }
     return going;
@@ -184,6 +256,7 @@ static bool set_up(breeder *self, int32_t members) {
     int32_t routes = wf_count_routes(&job->best);
     int32_t spare = WF_MIN(network->vehicles - routes, 16 + routes / 4);
     for (bench *own = self->benches; own < self->benches + self->bench_count; own++) {
+        own->best = wf_routes_create(network->count, arena);
         own->result = wf_routes_create(network->count, arena);
         if (!wf_roster_create(&self->district, &job->best, spare, arena, &own->roster) ||
             !wf_exchange_create(network->count, arena, &own->exchange))
@@ -198,19 +271,23 @@ static bool set_up(breeder *self, int32_t members) {
 bool wf_breed_routes(wf_fleet_job *job, double hot, double cold) {
     breeder self = {
         .job = job, .bench_count = wf_team_size(job->team), .climate = {.usual = job->prices}};
-    int32_t waves = (1 + self.bench_count - 1) / self.bench_count;
+    int32_t waves =
+        WF_MAX((1 + self.bench_count - 1) / self.bench_count, self.bench_count > 1 ? 2 : 1);
     if (!set_up(&self, waves * self.bench_count))
         return false;
     wf_routes *start = &self.members[waves * self.bench_count];
     wf_copy_routes(start, &job->best);
     double end = 0.97;
-    double founding = waves * self.bench_count > 1 ? 0.4 : end;
+    double founding = waves * self.bench_count > 1 ? 0.6 : end;
     bool going = true;
     for (int32_t wave = 1; going && wave <= waves; wave++) {
-        going = cool(&self, start, hot, cold, founding * wave / waves);
+        self.benches->roster.fee = wave % 2 ? 0 : 0.0 * job->unit * wf_random_unit(&job->random);
+        self.climate.feas = 0.6 + 0.0 * (2 * wf_random_unit(&job->random) - 1);
+        going = cool(&self, start, hot, waves > 1 ? 0.09 : cold, founding * wave / waves);
         for (bench *own = self.benches; own < self.benches + self.bench_count; own++)
             wf_copy_routes(&self.members[self.member_count++], collect(&self, own));
     }
+    self.benches->roster.fee = 0;
     if (!going || (self.member_count > 1 && !breed(&self, end)))
         return true;
     self.climate.usual = (wf_prices){1000 * job->prices.load, 1000 * job->prices.time};

@@ -46,12 +46,22 @@ static void transpose_costs(wf_district *self) {
                 self->arrivals[to * self->stride + from] = wf_leg_cost(self, from, to);
 }
 
-/* Two stops are near where one could follow the other cheaply. */
-static void list_neighbours(wf_district *self, int32_t node) {
+/* Two stops are near where one could follow the other cheaply and in time. */
+static void list_neighbours(wf_district *self, int32_t node, double lateness_cost) {
     const float *costs = self->costs + node * self->stride;
     const float *arrivals = self->arrivals + node * self->stride;
     float either_way[WF_MAX_DISTRICT];
-    if (!self->rules.symmetric) {
+    if (self->rules.timed) {
+        wf_span own = self->spans[node];
+        for (int32_t other = 0; other < self->count; other++) {
+            double travel = wf_leg_time(self, node, other);
+            double after = wf_excess(own.earliest_end + travel, self->spans[other].latest_start);
+            double before = wf_excess(self->spans[other].earliest_end + travel, own.latest_start);
+            either_way[other] = WF_MIN(costs[other] + (float)(lateness_cost * after),
+                                       arrivals[other] + (float)(lateness_cost * before));
+        }
+        costs = either_way;
+    } else if (!self->rules.symmetric) {
         for (int32_t other = 0; other < self->count; other++)
             either_way[other] = WF_MIN(costs[other], arrivals[other]);
         costs = either_way;
@@ -75,8 +85,6 @@ static double urgency(const wf_district *self, wf_order order, int32_t node) {
         return -round_trip;
     case WF_NARROWEST_FIRST:
         return self->spans[node].earliest_end - self->spans[node].latest_start;
-    case WF_EARLIEST_FIRST:
-        return -self->spans[node].earliest_end;
     default:
         return self->spans[node].latest_start;
     }
@@ -109,7 +117,7 @@ void wf_district_measure(wf_district *district, const wf_network *network) {
         transpose_costs(district);
     district->shortlist.reach = INFINITY;
     for (int32_t node = WF_FIRST_STOP; node < district->count; node++)
-        list_neighbours(district, node);
+        list_neighbours(district, node, 0.7 * network->cost_of_time);
     wf_order end = district->rules.timed ? WF_ORDER_COUNT : WF_NARROWEST_FIRST;
     for (wf_order order = WF_LARGEST_FIRST; order < end; order++)
         rank_stops(district, order);

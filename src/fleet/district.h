@@ -19,7 +19,6 @@ typedef enum {
     WF_FARTHEST_FIRST,
     WF_NEAREST_FIRST,
     WF_NARROWEST_FIRST,
-    WF_EARLIEST_FIRST,
     WF_LATEST_FIRST,
     WF_ORDER_COUNT
 } wf_order;

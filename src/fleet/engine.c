@@ -11,9 +11,12 @@ static bool search(wf_fleet_job *job, double stint, bool until_feasible) {
     if (wf_fleet_over(job, job->best.feasible ? job->best.cost : INFINITY, 0))
         return true;
     const wf_block *mark = job->arena->newest;
-    double hot = 0.7 * (job->warm ? 0.3 : 1);
-    bool done = job->network->count <= 400 ? wf_breed_routes(job, hot, 0.035)
-                                           : wf_anneal_by_regions(job, hot, 0.035);
+    double length = (double)job->best.size / wf_count_routes(&job->best);
+    double heat =
+        (job->network->rules.timed ? 1.5 : 1) * WF_MAX(0.8, WF_MIN(sqrt(length / 14), 2.8));
+    double hot = heat * 0.75 * (job->warm ? 0.3 : 1);
+    bool done = job->network->count <= 400 ? wf_breed_routes(job, hot, sqrt(heat) * 0.037)
+                                           : wf_anneal_by_regions(job, hot, sqrt(heat) * 0.037);
     wf_arena_release(job->arena, mark);
     return done;
 }

@@ -2,6 +2,7 @@
 #ifndef WF_FLEET_EXCHANGE_H
 #define WF_FLEET_EXCHANGE_H
 
+#include "fleet/district.h"
 #include "fleet/job.h"
 
 typedef struct {
@@ -26,4 +27,7 @@ bool wf_exchange_create(int32_t count, wf_arena *arena, wf_exchange *out);
 bool wf_exchange_routes(wf_exchange *self, const wf_routes *base, const wf_routes *donor,
                         wf_random *random);
 
+bool wf_assemble_edges(wf_exchange *self, const wf_district *d, const wf_routes *base,
+                       const wf_routes *donor, double price, double unit, wf_random *random,
+                       int32_t *work);
 #endif

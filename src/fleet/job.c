@@ -2,6 +2,8 @@
 
 #include "base/select.h"
 
+#include <float.h>
+
 /* Iterations in a second on one core, which only serve to divide the work. */
 #define PACE 2e6
 #define TIMED_PACE 8e5
@@ -16,7 +18,8 @@ bool wf_fleet_offer(wf_fleet_job *job, const wf_routes *routes) {
 bool wf_fleet_over(wf_fleet_job *job, double cost, int64_t iterations) {
     wf_budget *budget = job->budget;
     budget->best_cost = WF_MIN(budget->best_cost, wf_problem_cost_of(job->network, cost));
-    if (budget->best_cost < INFINITY && budget->best_cost <= budget->options->target)
+    double rounding = FLT_EPSILON / sqrt(job->network->count) * fabs(budget->best_cost);
+    if (budget->best_cost - rounding <= budget->options->target)
         wf_budget_stop(budget, WF_STOP_TARGET);
     wf_budget_spend(budget, iterations);
     return wf_budget_over(budget) || (job->until_feasible && cost < INFINITY) ||

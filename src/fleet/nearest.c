@@ -22,8 +22,9 @@ static int32_t take_within(const float *costs, int32_t first, int32_t end, float
     return count;
 }
 
-WF_FOR_EACH_CPU int32_t wf_find_nearest(wf_shortlist *shortlist, const float *costs, int32_t first,
-                                        int32_t end, int32_t own, int32_t wanted, int32_t *found) {
+WF_FOR_EACH_CPU static int32_t find_nearest(wf_shortlist *shortlist, const float *costs,
+                                            int32_t first, int32_t end, int32_t own, int32_t wanted,
+                                            int32_t *found) {
     wanted = WF_MIN(wanted, end - first - 1);
     wf_keyed *items = shortlist->items;
     int32_t count = 0;
@@ -52,4 +53,9 @@ WF_FOR_EACH_CPU int32_t wf_find_nearest(wf_shortlist *shortlist, const float *co
     if (wanted > 0)
         shortlist->reach = costs[found[wanted - 1]];
     return wanted;
+}
+
+int32_t wf_find_nearest(wf_shortlist *shortlist, const float *costs, int32_t first, int32_t end,
+                        int32_t own, int32_t wanted, int32_t *found) {
+    return find_nearest(shortlist, costs, first, end, own, wanted, found);
 }

@@ -44,8 +44,9 @@ static void problem_costs(const wf_network *self, int32_t node, const int32_t *o
         costs[i] = wf_round(costs[i], problem->rounding);
 }
 
-static void block_of_trips(const wf_network *self, int32_t node, const int32_t *others,
-                           int32_t count, float *costs, double *times) {
+WF_FOR_EACH_CPU static void block_of_trips(const wf_network *self, int32_t node,
+                                           const int32_t *others, int32_t count, float *costs,
+                                           double *times) {
     const wf_problem *problem = self->problem;
     const wf_fleet *fleet = &problem->fleet;
     double exact[BLOCK];
@@ -58,7 +59,7 @@ static void block_of_trips(const wf_network *self, int32_t node, const int32_t *
         bool driven = time < INFINITY && !(problem->open && others[i] == WF_BACK);
         exact[i] = time < INFINITY ? exact[i] : INFINITY;
         if (times)
-            times[i] = driven ? time : 0;
+            times[i] = driven ? WF_MIN(time, self->longest_trip) : 0;
     }
     double least = self->least;
     double scale = self->scale;
@@ -71,8 +72,8 @@ static void block_of_trips(const wf_network *self, int32_t node, const int32_t *
             costs[i] = return_scale > 0 ? (float)WF_MIN(exact[i] * scale, forbidden) : 0;
 }
 
-WF_FOR_EACH_CPU void wf_trips_from(const wf_network *network, int32_t node, const int32_t *others,
-                                   int32_t count, float *costs, double *times) {
+void wf_trips_from(const wf_network *network, int32_t node, const int32_t *others, int32_t count,
+                   float *costs, double *times) {
     for (int32_t done = 0; done < count; done += BLOCK)
         block_of_trips(network, node, others + done, WF_MIN(count - done, BLOCK), costs + done,
                        times ? times + done : NULL);
@@ -136,21 +137,26 @@ static bool find_neighbours(wf_network *self, wf_budget *budget, wf_team *team, 
 
 /* Dense and sparse parts of a map freeze at different temperatures. */
 static bool weigh_spacings(wf_network *self, wf_arena *arena) {
+    int32_t count = self->count - WF_FIRST_STOP;
     self->spacings = WF_ZEROED(arena, float, self->count);
-    if (!self->spacings)
+    float *durations = WF_NEW(arena, float, count);
+    if (arena->failed)
         return false;
     float *spacings = self->spacings + WF_FIRST_STOP;
-    int32_t count = self->count - WF_FIRST_STOP;
     for (int32_t i = 0; i < count; i++) {
         const int32_t *row = wf_neighbours_of(&self->neighbours, WF_FIRST_STOP + i);
         float costs[2];
-        wf_trips_from(self, WF_FIRST_STOP + i, (int32_t[]){row[4], row[11]}, 2, costs, NULL);
+        double times[2];
+        wf_trips_from(self, WF_FIRST_STOP + i, (int32_t[]){row[4], row[11]}, 2, costs, times);
         spacings[i] = costs[0] + costs[1];
+        durations[i] = self->rules.timed ? (float)((times[0] + times[1]) / self->longest_trip) : 0;
     }
     double typical = wf_typical_size(spacings, count, arena);
+    double duration = wf_typical_size(durations, count, arena) * self->longest_trip;
+    self->cost_of_time = duration > 0 ? typical / duration : 0;
     for (int32_t i = 0; i < count; i++) {
         float ratio = typical > 0 ? (float)(spacings[i] / typical) : 1;
-        spacings[i] = powf(WF_MAX(0.1F, WF_MIN(ratio, 10)), 0.7F);
+        spacings[i] = powf(WF_MAX(0.1F, WF_MIN(ratio, 10)), 0.5F);
     }
     return !arena->failed;
 }
@@ -213,7 +219,9 @@ static void list_spans(wf_network *self) {
     const wf_problem *problem = self->problem;
     const wf_fleet *fleet = &problem->fleet;
     double lenience = 1 + TOLERANCE_SHARE * WF_TIME_TOLERANCE;
-    self->rules.max_duration = fleet->max_duration * lenience;
+    double opening = wf_earliest(fleet, self->stops[WF_OUT]);
+    double closing = opening;
+    self->rules.max_duration = fleet->max_duration * lenience + opening * (lenience - 1);
     for (int32_t node = 0; node < self->count; node++) {
         int32_t stop = self->stops[node];
         double service = node == WF_BACK ? 0 : wf_service(fleet, stop);
@@ -223,7 +231,11 @@ static void list_spans(wf_network *self) {
             (wf_span){.busy = service,
                       .earliest_end = earliest + service,
                       .latest_start = closes ? fleet->latest[stop] * lenience : INFINITY};
+        if (self->spans[node].latest_start < INFINITY)
+            closing = WF_MAX(closing, self->spans[node].latest_start);
     }
+    double horizon = fleet->max_duration < INFINITY ? self->rules.max_duration : closing - opening;
+    self->longest_trip = horizon > 0 ? 2 * horizon : 1;
 }
 
 /* Road costs break the triangle inequality a little; other matrices may do so at will. */

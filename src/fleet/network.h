@@ -30,6 +30,8 @@ typedef struct {
     float *spacings;  /* a weight, about 1, that grows with the distance between stops there */
     wf_graph graph;   /* has the nodes' points, unless costs come from a matrix */
     wf_neighbours neighbours;
+    double longest_trip; /* no rule tells a longer one from this, so none is given a longer time */
+    double cost_of_time; /* of a unit of it, on a short trip */
     double scale, least; /* a leg to a stop costs (the problem's cost - least) * scale */
 } wf_network;
 

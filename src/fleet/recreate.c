@@ -21,24 +21,14 @@ typedef struct {
     const float *arrivals, *departures;
 } visit;
 
+/* Each order as often as it should be drawn, without and with time windows. */
+static const uint8_t ORDERS[2][16] = {{0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3},
+                                      {0, 0, 0, 1, 2, 3, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5}};
+
 static void order_removed(wf_roster *self, int32_t *sorted) {
     const wf_district *district = self->district;
     uint64_t bits = wf_random_next(&self->random);
-    int32_t pick =
-        (int32_t)((bits >> 48) * (3 + 6 + 5 + 1 + (district->rules.timed ? 4 + 1 + 1 : 0)) >> 16);
-    int32_t o = 0, a = 3;
-    o += pick >= a;
-    a += 6;
-    o += pick >= a;
-    a += 5;
-    o += pick >= a;
-    a += 1;
-    o += pick >= a;
-    a += 4;
-    o += pick >= a;
-    a += 1;
-    o += pick >= a;
-    const uint8_t *ranks = district->ranks[o];
+    const uint8_t *ranks = district->ranks[ORDERS[district->rules.timed][bits >> 60]];
     int32_t *keys = self->removed;
     for (int32_t i = 0; i < self->removed_count; i++) {
         uint32_t chance = ((uint32_t)keys[i] + (uint32_t)(bits >> 32)) * (uint32_t)bits;
@@ -146,7 +136,7 @@ static inline void scan(const wf_roster *self, const visit *stop, wf_route *rout
 static inline gap find_gap(wf_roster *self, const visit *stop, float allowance, int kind) {
     const uint16_t *nearby = wf_nearby(self->district, stop->node);
     double most_room[2] = {-INFINITY, -INFINITY};
-    for (int32_t i = 1; i <= NEAR; i++)
+    for (int32_t i = 1; i <= 12; i++)
         most_room[i % 2] = WF_MAX(self->room[self->places[nearby[i]].route], most_room[i % 2]);
     gap best = {.cost = allowance};
     scan(self, stop, self->drafts, self->draft_count, &best, kind);
@@ -155,16 +145,16 @@ static inline gap find_gap(wf_roster *self, const visit *stop, float allowance, 
     if ((stop->demand - WF_MAX(most_room[0], most_room[1])) * self->prices.load < best.cost) {
         double needed = stop->demand - best.cost / self->prices.load;
         uint32_t roomy = 0;
-        for (int32_t i = 1; i <= NEAR; i++)
+        for (int32_t i = 1; i <= 12; i++)
             roomy |= (uint32_t)(self->room[self->places[nearby[i]].route] > needed) << i;
         for (uint64_t seen = 0; roomy; roomy &= roomy - 1) {
             int32_t number = self->places[nearby[__builtin_ctz(roomy)]].route;
-            if (!(seen >> number % 64 & 1))
+            if (!(seen >> number % 64 & 1) && self->routes[number].size > 2)
                 scan(self, stop, &self->routes[number], 1, &best, kind);
             seen |= (uint64_t)1 << number % 64;
         }
     }
-    if (stop->arrivals[WF_OUT] + stop->departures[WF_BACK] < best.cost &&
+    if (stop->arrivals[WF_OUT] + stop->departures[WF_BACK] + self->fee < best.cost &&
         self->idle_drafted < self->idle_count)
         scan(self, stop, &self->routes[self->idle[self->idle_count - 1 - self->idle_drafted]], 1,
              &best, kind);
@@ -217,7 +207,7 @@ static inline bool recreate(wf_roster *roster, double allowance, int kind) {
     const wf_district *district = roster->district;
     int32_t sorted[WF_MAX_REMOVED];
     order_removed(roster, sorted);
-    int32_t blinking = wf_random_below(&roster->random, 1000 / 10);
+    int32_t blinking = wf_random_below(&roster->random, 1000 / 6);
     float limit = district->rules.metric ? (float)WF_MIN(allowance, 1e29) : 1e29F;
     for (int32_t i = 0; i < roster->removed_count; i++) {
         int32_t node = sorted[i] & ((1 << NODE_BITS) - 1);
@@ -239,9 +229,13 @@ static inline bool recreate(wf_roster *roster, double allowance, int kind) {
     return true;
 }
 
-WF_FOR_EACH_CPU bool wf_recreate(wf_roster *roster, double allowance) {
+WF_FOR_EACH_CPU static bool recreate_by_kind(wf_roster *roster, double allowance) {
     const wf_rules *rules = &roster->district->rules;
     return rules->timed       ? recreate(roster, allowance, 2)
            : rules->symmetric ? recreate(roster, allowance, 0)
                               : recreate(roster, allowance, 1);
+}
+
+bool wf_recreate(wf_roster *roster, double allowance) {
+    return recreate_by_kind(roster, allowance);
 }

@@ -70,7 +70,7 @@ void wf_grow_region(wf_territory *territory, int32_t centre, int32_t size, wf_re
         if (territory->stop_stamps[stop] != region->stamp)
             continue;
         const int32_t *nearby = wf_neighbours_of(&territory->network->neighbours, stop);
-        for (int32_t i = 0; i < 10 && queued < room; i++)
+        for (int32_t i = 0; i < 14 && queued < room; i++)
             if (seen[nearby[i]] != region->stamp)
                 seen[queue[queued++] = nearby[i]] = region->stamp;
     }

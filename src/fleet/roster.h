@@ -34,6 +34,7 @@ typedef struct {
     wf_random random;
     wf_prices prices; /* of a unit of overload and of overtime */
 
+    double fee; /* for each route in use */
     wf_route *routes;
     int32_t route_count; /* with the empty ones */
     int32_t longest;     /* the most nodes that a route has room for */
@@ -84,7 +85,8 @@ static inline bool wf_roster_feasible(const wf_roster *roster) {
 /* A route's cost, with the price of the rules that it breaks. */
 static inline double wf_priced_cost(const wf_roster *roster, const wf_route *route) {
     double overload = wf_excess(route->load, roster->district->rules.capacity);
-    return route->cost + roster->prices.load * overload + roster->prices.time * route->overtime;
+    return route->cost + (route->size > 2 ? roster->fee : 0) + roster->prices.load * overload +
+           roster->prices.time * route->overtime;
 }
 
 /* What the drafts would add to the priced cost. */

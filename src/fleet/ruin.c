@@ -138,9 +138,9 @@ static wf_place clear_of(wf_place place, const cut *taken) {
 static int32_t choose_cuts(wf_roster *self, int32_t centre, bool twice, cut *cuts) {
     const wf_district *district = self->district;
     int32_t busy = self->route_count - self->idle_count;
-    float longest = WF_MIN((float)(district->count - WF_FIRST_STOP) / (float)busy, 8.0F);
-    float most = 4 * 8.0F / (1 + longest) - 1;
-    int32_t wanted = (int32_t)(1.6F + (float)wf_random_unit(&self->random) * most);
+    float longest = WF_MIN((float)(district->count - WF_FIRST_STOP) / (float)busy, 7.5F);
+    float most = 4 * 6.0F / (1 + longest) - 1;
+    int32_t wanted = (int32_t)(2.2F + (float)wf_random_unit(&self->random) * most);
     wanted = WF_MIN(wanted, MOST_CUTS);
     const uint16_t *nearby = wf_nearby(district, centre);
     int32_t count = 0;
@@ -160,11 +160,11 @@ static int32_t choose_cuts(wf_roster *self, int32_t centre, bool twice, cut *cut
     return count;
 }
 
-WF_FOR_EACH_CPU double wf_ruin(wf_roster *roster, int32_t centre) {
+WF_FOR_EACH_CPU static double ruin(wf_roster *roster, int32_t centre) {
     const wf_district *district = roster->district;
     uint64_t bits = wf_random_next(&roster->random);
     bool twice = draw(&bits, 100) < 15;
-    bool crosswise = draw(&bits, 100) < 50;
+    bool crosswise = draw(&bits, 100) < 65;
     bool reversed = draw(&bits, 2) && district->rules.symmetric && !district->rules.timed;
     cut cuts[MOST_CUTS];
     roster->removed_count = 0;
@@ -183,4 +183,8 @@ WF_FOR_EACH_CPU double wf_ruin(wf_roster *roster, int32_t centre) {
     for (int32_t i = 0; district->rules.timed && i < roster->draft_count; i++)
         wf_time_draft(district, &roster->drafts[i], 0, roster->drafts[i].size);
     return wf_drafted_change(roster);
+}
+
+double wf_ruin(wf_roster *roster, int32_t centre) {
+    return ruin(roster, centre);
 }

@@ -71,7 +71,7 @@ static int32_t list_savings(const builder *self, const int32_t *nodes, int32_t c
         for (int32_t j = 0; j < near->width; j++) {
             float saving = self->ends[nodes[i]].back + self->ends[others[j]].out - costs[j];
             bool seen = self->reversible && row[j] < i && wf_is_neighbour(near, row[j], i);
-            pairs[size] = wf_float_key(-saving, i * near->width + j);
+            pairs[size] = wf_float_key(0.4F * costs[j] - saving, i * near->width + j);
             size +=
                 (saving >= 0) & !seen & (row[j] != i) & (costs[j] < self->network->rules.forbidden);
         }

@@ -16,11 +16,13 @@ static inline double wf_excess(double amount, double limit) {
 }
 
 static inline wf_span wf_join_spans(wf_span first, double travel, wf_span second) {
-    double late = wf_excess(first.earliest_end + travel, second.latest_start);
-    double gap = travel - late;
-    return (wf_span){first.busy + gap + second.busy,
-                     WF_MAX(first.earliest_end + (gap + second.busy), second.earliest_end),
-                     WF_MIN(first.latest_start, second.latest_start - (gap + first.busy)),
+    double arrival = first.earliest_end + travel;
+    double start = WF_MIN(arrival, second.latest_start);
+    double leaving = WF_MAX(second.latest_start - travel, first.earliest_end);
+    double late = arrival - start;
+    return (wf_span){first.busy + (travel - late) + second.busy,
+                     WF_MAX(start + second.busy, second.earliest_end),
+                     WF_MIN(first.latest_start, leaving - first.busy),
                      first.lateness + second.lateness + late};
 }
 

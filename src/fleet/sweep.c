@@ -121,7 +121,7 @@ static bool sweep(sweeper *self, double hot, double cold) {
     for (int32_t count; !wf_fleet_over(job, INFINITY, 0) && (count = plan_tasks(self)) > 0;) {
         double progress = wf_fleet_progress(job);
         self->climate.temperature = job->unit * wf_cooled(hot, cold, progress);
-        self->climate.keeps_latest = progress < 0.9;
+        self->climate.keeps_latest = progress < 0.8;
         wf_parallel_for(job->team, count, run_task, self);
         for (const task *done = self->tasks; done < self->tasks + count; done++) {
             if (done->failed)
@@ -137,9 +137,9 @@ bool wf_anneal_by_regions(wf_fleet_job *job, double hot, double cold) {
     const wf_network *network = job->network;
     wf_arena *arena = job->arena;
     int32_t threads = wf_team_size(job->team);
-    int32_t size = 200;
+    int32_t size = 250;
     double per_stop = wf_fleet_iterations(job) / network->count;
-    double trials = size * WF_MIN(WF_MAX(1.0 * sqrt(per_stop), 2), 200);
+    double trials = size * WF_MIN(WF_MAX(0.6 * sqrt(per_stop), 2), 200);
     sweeper self = {
         .job = job,
         .prices = WF_NEW(arena, wf_prices, network->count),

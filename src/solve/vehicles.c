@@ -3,11 +3,17 @@
 #include "exact/routes.h"
 #include "fleet/engine.h"
 #include "fleet/start.h"
+#include "model/proof.h"
 #include "solve/fleet_obstacles.h"
 #include "solve/request.h"
 
+/* A packing takes few steps; only a failure takes them all, in under a second for a small fleet. */
+enum { PACKING_STEPS = 70000000, PACKING_STEPS_PER_STOP = 10000 };
 /* Each try at a first feasible plan has four times the effort of the last. */
-enum { TRIES = 4, PACKING_STEPS = 1000000, PACKING_STEPS_PER_STOP = 1000 };
+enum { TRIES = 3 };
+/* Up to this size a proof takes a few hundredths of a second. */
+enum { FEW_STOPS = 16 };
+#define SECONDS_FOR_PROOF 0.2
 
 /* Where distances obey the triangle inequality, two loops are no shorter than one through all their
  * stops, so a vehicle that can carry everything does best alone. */
@@ -69,20 +75,15 @@ static wf_status try_every_plan(wf_request *request, const wf_problem *problem, 
     return status == WF_ERR_NO_PLAN ? WF_OK : status;
 }
 
-static wf_status repack(wf_fleet_job *job, int64_t effort, wf_error *error) {
-    const wf_fleet *fleet = &job->network->problem->fleet;
-    int64_t steps =
-        effort * (PACKING_STEPS + PACKING_STEPS_PER_STOP * (int64_t)job->network->count);
+static wf_status repack(wf_fleet_job *job, wf_error *error) {
+    const wf_problem *problem = job->network->problem;
+    int64_t steps = PACKING_STEPS + PACKING_STEPS_PER_STOP * (int64_t)problem->count;
     bool impossible = false;
     if (!wf_repack_routes(job, steps, &impossible))
         return wf_out_of_memory(error);
-    if (!impossible)
-        return WF_OK;
-    return wf_fail(
-        error, WF_ERR_INFEASIBLE,
-        "no plan exists (proven): the orders cannot be packed into %d vehicles, so at least "
-        "%d vehicles are needed; allow more vehicles or a larger capacity",
-        fleet->vehicles, fleet->vehicles + 1);
+    return impossible ? wf_too_few_vehicles(problem, problem->fleet.vehicles + 1, error,
+                                            "whole orders do not pack so tightly")
+                      : WF_OK;
 }
 
 /* Ends with feasible routes in the job, an optimal plan in the request, or neither. */
@@ -91,8 +92,7 @@ static wf_status seek_feasible(wf_request *request, wf_fleet_job *job, wf_error 
         int64_t effort = (int64_t)1 << (2 * tries);
         if (job->best.feasible || wf_budget_over(job->budget))
             break;
-        WF_TRY(repack(job, effort, error));
-        if (!job->best.feasible && !wf_seek_feasible_routes(job, effort))
+        if (!wf_seek_feasible_routes(job, effort))
             return wf_out_of_memory(error);
         if (!job->best.feasible && tries == 0)
             WF_TRY(try_every_plan(request, job->network->problem, WF_ROUTES_THOROUGH, error));
@@ -108,7 +108,9 @@ static wf_status search(wf_request *request, wf_fleet_job *job, wf_error *error)
         !wf_start_routes(job, options->initial ? &initial : NULL))
         return wf_out_of_memory(error);
     bool greedy = options->method == WF_METHOD_GREEDY;
-    WF_TRY(greedy ? repack(job, 1, error) : seek_feasible(request, job, error));
+    WF_TRY(repack(job, error));
+    if (!greedy)
+        WF_TRY(seek_feasible(request, job, error));
     if (request->plan)
         return WF_OK;
     bool given_up = !job->best.feasible && wf_budget_open_ended(job->budget);
@@ -128,8 +130,12 @@ wf_status wf_solve_vehicles(wf_request *request, const wf_problem *problem, wf_e
     WF_TRY(wf_find_fleet_obstacle(problem, &request->budget, &request->arena, error));
     if (problem->count == 1 || is_one_tour(problem))
         return solve_as_tour(request, problem, error);
-    if (request->options->method != WF_METHOD_GREEDY)
-        WF_TRY(try_every_plan(request, problem, WF_ROUTES_QUICK, error));
+    const wf_options *options = request->options;
+    bool patient =
+        problem->count <= FEW_STOPS && (options->time == 0 || options->time >= SECONDS_FOR_PROOF);
+    if (options->method != WF_METHOD_GREEDY)
+        WF_TRY(try_every_plan(request, problem, patient ? WF_ROUTES_THOROUGH / 4 : WF_ROUTES_QUICK,
+                              error));
     if (request->plan)
         return WF_OK;
     wf_network network;
