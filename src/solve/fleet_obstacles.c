@@ -108,8 +108,8 @@ static bool need_for_loads(const wf_problem *problem, wf_arena *scratch, wf_need
         total = wf_sum_add(&sum, fleet->demands[stop]);
         largest = WF_MAX(largest, fleet->demands[stop]);
     }
-    if (total <=
-        fleet->vehicles * (fleet->capacity - largest)) /* then any order of loading works */
+    /* With room to spare for the largest order in every vehicle, any way of loading works. */
+    if (total <= fleet->vehicles * (fleet->capacity - largest))
         return true;
     int32_t fewest = wf_fewest_bins(fleet->demands, problem->count, fleet->capacity, scratch);
     if (fewest <= need->vehicles)
