@@ -3,20 +3,32 @@
 #include "fleet/recreate.h"
 #include "fleet/ruin.h"
 
+/* The range of a price, in usual ones. */
 #define CHEAPEST 0.02
 #define DEAREST 1e9
 
+enum { DRAWS_FOR_BROKEN = 8 };
+
 /* Raises a price while its rule is broken too often, and lowers it otherwise. */
-static double steered(double price, double usual, double steering, double share_kept) {
-    price *= 1 + steering * share_kept;
+static double steered(const wf_climate *climate, double price, double usual,
+                      double feasible_share) {
+    price *= 1 + climate->steering * (climate->feasible_share - feasible_share);
     return WF_MAX(CHEAPEST * usual, WF_MIN(price, DEAREST * usual));
 }
 
+/* Until some routes are feasible, most trials go where a rule is broken. */
 static int32_t draw_centre(wf_roster *roster, const wf_climate *climate) {
     if (climate->centres)
         return climate->centres[wf_random_below(&roster->random, climate->centre_count)];
-    return WF_FIRST_STOP +
-           wf_random_below(&roster->random, roster->district->count - WF_FIRST_STOP);
+    int32_t centre = wf_any_stop(roster);
+    for (int32_t draws = 1; !roster->kept_feasible && draws < DRAWS_FOR_BROKEN; draws++) {
+        const wf_route *route = &roster->routes[roster->places[centre].route];
+        if (wf_priced_cost(roster, route) >
+            WF_MIN(route->cost, roster->district->rules.forbidden / 2))
+            break;
+        centre = wf_any_stop(roster);
+    }
+    return centre;
 }
 
 static bool worth_keeping(const wf_roster *roster, const wf_climate *climate) {
@@ -24,30 +36,39 @@ static bool worth_keeping(const wf_roster *roster, const wf_climate *climate) {
            (climate->keeps_latest || !roster->kept_feasible || roster->cost < roster->kept_cost);
 }
 
-void wf_anneal(wf_roster *roster, const wf_climate *climate, int32_t trials) {
+static void make_trial(wf_roster *roster, const wf_climate *climate) {
+    int32_t centre = draw_centre(roster, climate);
+    double temperature = climate->temperature * roster->district->spacings[centre];
+    /* Drawn first, so that a rebuild which passes it can be given up at once. */
+    double allowance = -temperature * logf((float)(1 - wf_random_unit(&roster->random)));
+    double change = wf_ruin(roster, centre);
+    change = wf_recreate(roster, allowance - change) ? wf_drafted_change(roster) : INFINITY;
+    /* No change in cost is nearly always no change in the routes. */
+    bool idle = change == 0 && roster->kept_feasible;
+    if (change >= allowance || idle) {
+        wf_roster_discard(roster);
+        return;
+    }
+    wf_roster_commit(roster);
+    if (worth_keeping(roster, climate))
+        wf_roster_keep(roster);
+}
+
+bool wf_anneal_step(wf_roster *roster, const wf_climate *climate, wf_budget *budget) {
+    int64_t trials = wf_budget_allow(budget, WF_STEP);
+    if (trials <= 0 || wf_budget_over(budget))
+        return false;
     int32_t within_capacity = 0;
     int32_t on_time = 0;
-    for (int32_t trial = 0; trial < trials; trial++) {
-        int32_t centre = draw_centre(roster, climate);
-        double temperature = climate->temperature * roster->district->spacings[centre];
-        double allowance = -temperature * logf((float)(1 - wf_random_unit(&roster->random)));
-        double change = wf_ruin(roster, centre);
-        change = wf_recreate(roster, allowance - change) ? wf_drafted_change(roster) : INFINITY;
-        /* No change in cost is nearly always no change in the routes. */
-        if (change < allowance && change != 0) {
-            wf_roster_commit(roster);
-            if (worth_keeping(roster, climate))
-                wf_roster_keep(roster);
-        } else {
-            wf_roster_discard(roster);
-        }
+    for (int64_t trial = 0; trial < trials; trial++) {
+        make_trial(roster, climate);
         within_capacity += roster->overloaded == 0;
         on_time += roster->late == 0;
     }
     wf_prices *prices = &roster->prices;
     prices->load =
-        steered(prices->load, climate->usual.load, climate->steering,
-                (climate->feas ? climate->feas : 0.6) - (double)within_capacity / trials);
-    prices->time = steered(prices->time, climate->usual.time, climate->steering,
-                           (climate->feas ? climate->feas : 0.6) - (double)on_time / trials);
+        steered(climate, prices->load, climate->usual.load, within_capacity / (double)trials);
+    prices->time = steered(climate, prices->time, climate->usual.time, on_time / (double)trials);
+    wf_budget_spend(budget, trials);
+    return true;
 }

@@ -3,33 +3,55 @@
 #include "fleet/breed.h"
 #include "fleet/sweep.h"
 
-static bool search(wf_fleet_job *job, double stint, bool until_feasible) {
-    job->stint = stint;
-    job->until_feasible = until_feasible;
-    job->used_before = wf_budget_used(job->budget);
-    job->iterations_before = job->budget->iterations;
+/* Temperatures in a job's units, for routes of this many stops. */
+#define HOT 0.75
+#define COLD 0.037
+#define USUAL_STOPS 14.0
+
+/* Up to the first size a network is always one district, and up to the second where the search is
+ * long enough to gain by breeding. */
+enum { ALWAYS_WHOLE = 300, MOST_WHOLE = 2000 };
+
+/* Long routes, and routes bound by time, take more heat to get out of their first shape. */
+static void set_temperatures(wf_fleet_job *job) {
+    double stops = (double)job->best.size / wf_count_routes(&job->best);
+    double heat = WF_MAX(0.8, WF_MIN(sqrt(stops / USUAL_STOPS), 2.8));
+    heat *= job->network->rules.timed ? 1.5 : 1;
+    job->stint.hot = job->unit * HOT * heat * (job->warm ? 0.25 : 1);
+    job->stint.cold = job->unit * COLD * sqrt(heat);
+}
+
+static bool search(wf_fleet_job *job, double iterations, double spare, bool until_feasible) {
+    job->stint = (wf_stint){.used_before = wf_budget_used(job->budget),
+                            .iterations_before = job->budget->iterations,
+                            .iterations = iterations,
+                            .until_feasible = until_feasible};
+    double expected = wf_fleet_iterations(job);
+    job->stint.used_after = 1 - (1 - job->stint.used_before) * WF_MIN(spare / expected, 0.25);
     if (wf_fleet_over(job, job->best.feasible ? job->best.cost : INFINITY, 0))
         return true;
+    set_temperatures(job);
+    double count = job->network->count;
+    double enough =
+        count * count * wf_team_size(job->team) * (job->network->rules.timed ? 0.5 : 3.0);
+    bool whole = count <= ALWAYS_WHOLE || (count <= MOST_WHOLE && expected >= enough);
     const wf_block *mark = job->arena->newest;
-    double length = (double)job->best.size / wf_count_routes(&job->best);
-    double heat =
-        (job->network->rules.timed ? 1.5 : 1) * WF_MAX(0.8, WF_MIN(sqrt(length / 14), 2.8));
-    double hot = heat * 0.75 * (job->warm ? 0.3 : 1);
-    bool done = job->network->count <= 400 ? wf_breed_routes(job, hot, sqrt(heat) * 0.037)
-                                           : wf_anneal_by_regions(job, hot, sqrt(heat) * 0.037);
+    bool done = whole ? wf_breed_routes(job) : wf_anneal_by_regions(job);
     wf_arena_release(job->arena, mark);
     return done;
 }
 
 bool wf_seek_feasible_routes(wf_fleet_job *job, int64_t effort) {
-    return search(job, (double)effort * (10000 + 100.0 * job->network->count), true);
+    return search(job, (double)effort * (10000 + 50.0 * job->network->count), 0, true);
 }
 
-bool wf_search_routes(wf_fleet_job *job) {
+bool wf_search_routes(wf_fleet_job *job, double spare) {
     if (!wf_budget_open_ended(job->budget))
-        return search(job, INFINITY, false);
+        return search(job, INFINITY, spare, false);
+    /* Gains become rare after this many on each thread; a timed one takes three times as long. */
     double count = job->network->count;
-    double each = WF_MIN(WF_MAX(2000 * count, 15 * count * count), 4e7) *
-                  (job->network->rules.timed ? 0.4 : 1);
-    return search(job, each * wf_team_size(job->team), false);
+    double iterations = WF_MIN(WF_MAX(4000 * count, 15 * count * count), 4e7);
+    return search(job,
+                  iterations * (job->network->rules.timed ? 0.33 : 1) * wf_team_size(job->team),
+                  spare, false);
 }

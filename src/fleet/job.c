@@ -6,13 +6,14 @@
 
 /* Iterations in a second on one core, which only serve to divide the work. */
 #define PACE 2e6
-#define TIMED_PACE 8e5
+#define TIMED_PACE 6e5
 
-bool wf_fleet_offer(wf_fleet_job *job, const wf_routes *routes) {
-    if (!wf_routes_beat(routes, &job->best))
-        return false;
-    wf_copy_routes(&job->best, routes);
-    return true;
+/* In costs for each unit of load or time that the first routes have. */
+#define USUAL_PRICE 4.0
+
+void wf_fleet_offer(wf_fleet_job *job, const wf_routes *routes) {
+    if (wf_routes_beat(routes, &job->best))
+        wf_copy_routes(&job->best, routes);
 }
 
 bool wf_fleet_over(wf_fleet_job *job, double cost, int64_t iterations) {
@@ -22,14 +23,17 @@ bool wf_fleet_over(wf_fleet_job *job, double cost, int64_t iterations) {
     if (budget->best_cost - rounding <= budget->options->target)
         wf_budget_stop(budget, WF_STOP_TARGET);
     wf_budget_spend(budget, iterations);
-    return wf_budget_over(budget) || (job->until_feasible && cost < INFINITY) ||
-           (double)(budget->iterations - job->iterations_before) >= job->stint;
+    /* In this order, a stint that ends with the time leaves that as the budget's reason. */
+    bool ended = wf_fleet_progress(job) >= 1 || (job->stint.until_feasible && cost < INFINITY);
+    return wf_budget_over(budget) || ended;
 }
 
 double wf_fleet_progress(const wf_fleet_job *job) {
-    double used =
-        (wf_budget_used(job->budget) - job->used_before) / WF_MAX(1 - job->used_before, 1e-9);
-    return WF_MAX(used, (double)(job->budget->iterations - job->iterations_before) / job->stint);
+    const wf_stint *stint = &job->stint;
+    double used = wf_budget_used(job->budget) - stint->used_before;
+    double done = (double)(job->budget->iterations - stint->iterations_before);
+    return WF_MAX(used / WF_MAX(stint->used_after - stint->used_before, 1e-9),
+                  done / stint->iterations);
 }
 
 double wf_fleet_iterations(const wf_fleet_job *job) {
@@ -38,7 +42,7 @@ double wf_fleet_iterations(const wf_fleet_job *job) {
     double limit = options->iterations > 0 ? (double)options->iterations
                    : options->time > 0     ? pace * options->time
                                            : INFINITY;
-    return WF_MIN(limit, job->stint);
+    return WF_MIN(limit, job->stint.iterations);
 }
 
 bool wf_fleet_gauge(wf_fleet_job *job, const wf_routes *routes) {
@@ -65,8 +69,8 @@ bool wf_fleet_gauge(wf_fleet_job *job, const wf_routes *routes) {
     double inner_leg = wf_typical_size(inner_legs, inner_count, arena);
     wf_arena_release(arena, mark);
     leg = leg > 0 ? leg : 1;
-    job->unit = inner_leg > 0 ? pow(inner_leg, 0.5) * pow(leg, 1 - 0.5) : leg;
-    double cost = leg * routes->size;
-    job->prices = (wf_prices){4.0 * cost / WF_MAX(load, 1), 4.0 * cost / (time > 0 ? time : 1)};
+    job->unit = inner_leg > 0 ? sqrt(inner_leg * leg) : leg;
+    double price = USUAL_PRICE * leg * routes->size;
+    job->prices = (wf_prices){price / WF_MAX(load, 1), price / (time > 0 ? time : 1)};
     return !arena->failed;
 }

@@ -191,7 +191,9 @@ void wf_roster_keep(wf_roster *roster) {
     roster->kept_feasible = wf_roster_feasible(roster);
 }
 
-void wf_roster_kept(const wf_roster *roster, wf_routes *out) {
+void wf_roster_result(wf_roster *roster, wf_routes *out) {
+    if (!roster->kept_feasible)
+        wf_roster_keep(roster);
     *out = (wf_routes){out->nodes, 0, roster->kept_cost, roster->kept_feasible};
     for (int32_t number = 0; number < roster->route_count; number++) {
         const int32_t *node = roster->kept + (size_t)number * (size_t)roster->longest;

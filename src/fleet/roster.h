@@ -34,7 +34,6 @@ typedef struct {
     wf_random random;
     wf_prices prices; /* of a unit of overload and of overtime */
 
-    double fee; /* for each route in use */
     wf_route *routes;
     int32_t route_count; /* with the empty ones */
     int32_t longest;     /* the most nodes that a route has room for */
@@ -69,7 +68,9 @@ void wf_roster_load(wf_roster *roster, const wf_routes *routes);
 
 /* Remembers the routes as they are. */
 void wf_roster_keep(wf_roster *roster);
-void wf_roster_kept(const wf_roster *roster, wf_routes *out);
+
+/* The kept routes where they are feasible, and else the present ones. */
+void wf_roster_result(wf_roster *roster, wf_routes *out);
 
 /* Puts the drafts in place of their routes. */
 void wf_roster_commit(wf_roster *roster);
@@ -78,6 +79,11 @@ void wf_roster_discard(wf_roster *roster);
 /* Brings a draft's timing up to date, where its nodes from `first` up to `end` are new. */
 void wf_time_draft(const wf_district *district, wf_route *draft, int32_t first, int32_t end);
 
+static inline int32_t wf_any_stop(wf_roster *roster) {
+    return WF_FIRST_STOP +
+           wf_random_below(&roster->random, roster->district->count - WF_FIRST_STOP);
+}
+
 static inline bool wf_roster_feasible(const wf_roster *roster) {
     return roster->overloaded + roster->late + roster->barred == 0;
 }
@@ -85,8 +91,7 @@ static inline bool wf_roster_feasible(const wf_roster *roster) {
 /* A route's cost, with the price of the rules that it breaks. */
 static inline double wf_priced_cost(const wf_roster *roster, const wf_route *route) {
     double overload = wf_excess(route->load, roster->district->rules.capacity);
-    return route->cost + (route->size > 2 ? roster->fee : 0) + roster->prices.load * overload +
-           roster->prices.time * route->overtime;
+    return route->cost + roster->prices.load * overload + roster->prices.time * route->overtime;
 }
 
 /* What the drafts would add to the priced cost. */

@@ -48,14 +48,9 @@ static bool anneal_region(sweeper *self, task *own, wf_arena *arena) {
     roster.random = own->random;
     roster.prices = mean_prices(self, region);
     wf_roster_load(&roster, &routes);
-    for (int32_t trials; (trials = (int32_t)wf_budget_allow(&own->budget, WF_STEP)) > 0 &&
-                         !wf_budget_over(&own->budget);) {
-        wf_anneal(&roster, &self->climate, trials);
-        wf_budget_spend(&own->budget, trials);
-    }
-    if (!roster.kept_feasible)
-        wf_roster_keep(&roster);
-    wf_roster_kept(&roster, &routes);
+    while (wf_anneal_step(&roster, &self->climate, &own->budget))
+        continue;
+    wf_roster_result(&roster, &routes);
     wf_put_back(&self->territory, &district, &routes);
     for (int32_t i = 0; i < region->stop_count; i++)
         self->prices[region->stops[i]] = roster.prices;
@@ -113,14 +108,14 @@ static int32_t plan_tasks(sweeper *self) {
 }
 
 /* Gives every stop a turn. */
-static bool sweep(sweeper *self, double hot, double cold) {
+static bool sweep(sweeper *self) {
     wf_fleet_job *job = self->job;
     wf_random_permutation(&job->random, self->centres, job->network->count - WF_FIRST_STOP);
     self->next_centre = 0;
     self->sweep_stamp = self->territory.stamp + 1;
     for (int32_t count; !wf_fleet_over(job, INFINITY, 0) && (count = plan_tasks(self)) > 0;) {
         double progress = wf_fleet_progress(job);
-        self->climate.temperature = job->unit * wf_cooled(hot, cold, progress);
+        self->climate.temperature = wf_cooled(job->stint.hot, job->stint.cold, progress);
         self->climate.keeps_latest = progress < 0.8;
         wf_parallel_for(job->team, count, run_task, self);
         for (const task *done = self->tasks; done < self->tasks + count; done++) {
@@ -133,24 +128,26 @@ static bool sweep(sweeper *self, double hot, double cold) {
     return true;
 }
 
-bool wf_anneal_by_regions(wf_fleet_job *job, double hot, double cold) {
+bool wf_anneal_by_regions(wf_fleet_job *job) {
     const wf_network *network = job->network;
     wf_arena *arena = job->arena;
     int32_t threads = wf_team_size(job->team);
     int32_t size = 250;
     double per_stop = wf_fleet_iterations(job) / network->count;
     double trials = size * WF_MIN(WF_MAX(0.6 * sqrt(per_stop), 2), 200);
-    sweeper self = {
-        .job = job,
-        .prices = WF_NEW(arena, wf_prices, network->count),
-        .route_count = wf_count_routes(&job->best),
-        .region_size = size,
-        .trials = (int64_t)trials,
-        .climate = {.steering = WF_MIN(0.3 / sqrt(trials / WF_STEP), 0.2), .usual = job->prices},
-        .most_tasks = threads == 1
-                          ? 1
-                          : threads * WF_MAX(1, WF_MIN(network->count / (2 * size * threads), 4)),
-        .centres = WF_NEW(arena, int32_t, network->count)};
+    sweeper self = {.job = job,
+                    .prices = WF_NEW(arena, wf_prices, network->count),
+                    .route_count = wf_count_routes(&job->best),
+                    .region_size = size,
+                    .trials = (int64_t)trials,
+                    .climate = {.feasible_share = 0.65,
+                                .steering = WF_MIN(0.3 / sqrt(trials / WF_STEP), 0.2),
+                                .usual = job->prices},
+                    .most_tasks =
+                        threads == 1
+                            ? 1
+                            : threads * WF_MAX(1, WF_MIN(network->count / (2 * size * threads), 4)),
+                    .centres = WF_NEW(arena, int32_t, network->count)};
     self.tasks = WF_ZEROED(arena, task, self.most_tasks);
     wf_routes routes = wf_routes_create(network->count, arena);
     for (int32_t i = 0; self.tasks && i < self.most_tasks; i++)
@@ -160,7 +157,7 @@ bool wf_anneal_by_regions(wf_fleet_job *job, double hot, double cold) {
     for (int32_t node = 0; node < network->count; node++)
         self.prices[node] = job->prices;
     do {
-        if (!sweep(&self, hot, cold))
+        if (!sweep(&self))
             return false;
         wf_list_chains(&self.territory.chains, &routes);
         wf_assess_routes(network, &routes);

@@ -4,7 +4,7 @@
 
 #include "fleet/job.h"
 
-/* Goes on from the job's best routes until the job is over. */
-bool wf_anneal_by_regions(wf_fleet_job *job, double hot, double cold);
+/* Goes on from the job's best routes until its stint is over. */
+bool wf_anneal_by_regions(wf_fleet_job *job);
 
 #endif

@@ -19,4 +19,8 @@ typedef struct {
 wf_status wf_solve_tour(wf_request *request, const wf_problem *problem, wf_error *error);
 wf_status wf_solve_vehicles(wf_request *request, const wf_problem *problem, wf_error *error);
 
+/* Shortens the request's plan route by route, with what is left of the budget. Time must not limit
+ * the routes. */
+wf_status wf_polish_long_routes(wf_request *request, const wf_problem *problem, wf_error *error);
+
 #endif

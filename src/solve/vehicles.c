@@ -14,6 +14,9 @@ enum { TRIES = 3 };
 /* Up to this size a proof takes a few hundredths of a second. */
 enum { FEW_STOPS = 16 };
 #define SECONDS_FOR_PROOF 0.2
+/* From this mean number of stops, the tour engine is worth so many iterations for each. */
+enum { LONG_ROUTE = 130 };
+#define POLISHING_PER_STOP 150.0
 
 /* Where distances obey the triangle inequality, two loops are no shorter than one through all their
  * stops, so a vehicle that can carry everything does best alone. */
@@ -100,6 +103,12 @@ static wf_status seek_feasible(wf_request *request, wf_fleet_job *job, wf_error 
     return WF_OK;
 }
 
+static bool has_long_routes(const wf_fleet_job *job) {
+    const wf_network *network = job->network;
+    return !network->rules.timed && !network->problem->fleet.durations_forbid &&
+           job->best.size >= LONG_ROUTE * wf_count_routes(&job->best);
+}
+
 static wf_status search(wf_request *request, wf_fleet_job *job, wf_error *error) {
     const wf_options *options = request->options;
     wf_routes initial;
@@ -114,10 +123,14 @@ static wf_status search(wf_request *request, wf_fleet_job *job, wf_error *error)
     if (request->plan)
         return WF_OK;
     bool given_up = !job->best.feasible && wf_budget_open_ended(job->budget);
-    if (!greedy && !given_up && !wf_search_routes(job))
+    bool polishing = !greedy && has_long_routes(job);
+    if (!greedy && !given_up &&
+        !wf_search_routes(job, polishing ? POLISHING_PER_STOP * job->network->count : 0))
         return wf_out_of_memory(error);
-    if (job->best.feasible)
-        return make_plan(request, job, error);
+    if (job->best.feasible) {
+        WF_TRY(make_plan(request, job, error));
+        return polishing ? wf_polish_long_routes(request, job->network->problem, error) : WF_OK;
+    }
     return wf_fail(
         error, WF_ERR_NO_PLAN,
         "no plan that keeps every rule was found within the limits, though one may exist; %s",
@@ -128,8 +141,6 @@ static wf_status search(wf_request *request, wf_fleet_job *job, wf_error *error)
 
 wf_status wf_solve_vehicles(wf_request *request, const wf_problem *problem, wf_error *error) {
     WF_TRY(wf_find_fleet_obstacle(problem, &request->budget, &request->arena, error));
-    if (problem->count == 1 || is_one_tour(problem))
-        return solve_as_tour(request, problem, error);
     const wf_options *options = request->options;
     bool patient =
         problem->count <= FEW_STOPS && (options->time == 0 || options->time >= SECONDS_FOR_PROOF);
@@ -138,6 +149,8 @@ wf_status wf_solve_vehicles(wf_request *request, const wf_problem *problem, wf_e
                               error));
     if (request->plan)
         return WF_OK;
+    if (problem->count == 1 || is_one_tour(problem))
+        return solve_as_tour(request, problem, error);
     wf_network network;
     if (!wf_network_create(problem, &request->budget, request->team, &request->arena, &network))
         return wf_out_of_memory(error);
