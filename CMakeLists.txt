@@ -16,8 +16,9 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
-# Without errno a square root is one instruction; without contraction costs agree on every CPU.
-add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno -ffp-contract=off)
+# Without errno and traps, roots and rounding vectorise; without contraction costs agree on every
+# CPU.
+add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno -fno-trapping-math -ffp-contract=off)
 
 include(CheckIPOSupported)
 if(WAYFARE_SANITIZE)

@@ -85,6 +85,13 @@ static void every_vehicle_is_filled_to_the_last_unit(void **state) {
     }
 }
 
+static void one_vehicle_keeps_its_windows(void **state) {
+    (void)state;
+    for (int32_t seed = 0; seed < 2 * FAMILIES; seed++)
+        match_the_planted_plan(
+            plant_fleet(seed, 15 + 2 * seed, 1, WINDOWS | FEW_VEHICLES | (seed % 3 ? 0 : SHIFTS)));
+}
+
 /* These may have no plan, and are too large to tell; a plan that comes back must be sound. */
 static void limits_that_may_be_too_tight_give_no_faulty_plan(void **state) {
     (void)state;
@@ -114,7 +121,7 @@ int main(void) {
         cmocka_unit_test(every_mix_of_limits_is_met),
         cmocka_unit_test(larger_problems_are_met),
         cmocka_unit_test(every_vehicle_is_filled_to_the_last_unit),
-
+        cmocka_unit_test(one_vehicle_keeps_its_windows),
         cmocka_unit_test(limits_that_may_be_too_tight_give_no_faulty_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,6 +36,17 @@ static bool worth_keeping(const wf_roster *roster, const wf_climate *climate) {
            (climate->keeps_latest || !roster->kept_feasible || roster->cost < roster->kept_cost);
 }
 
+/* Many trials only put back what they took out. */
+static bool rebuilt_alike(const wf_roster *roster) {
+    bool alike = true;
+    for (const wf_route *draft = roster->drafts; draft < roster->drafts + roster->draft_count;
+         draft++) {
+        const wf_route *route = &roster->routes[draft->number];
+        alike &= (draft->load == route->load) & (draft->size == route->size);
+    }
+    return alike && roster->kept_feasible;
+}
+
 static void make_trial(wf_roster *roster, const wf_climate *climate) {
     int32_t centre = draw_centre(roster, climate);
     double temperature = climate->temperature * roster->district->spacings[centre];
@@ -43,9 +54,7 @@ static void make_trial(wf_roster *roster, const wf_climate *climate) {
     double allowance = -temperature * logf((float)(1 - wf_random_unit(&roster->random)));
     double change = wf_ruin(roster, centre);
     change = wf_recreate(roster, allowance - change) ? wf_drafted_change(roster) : INFINITY;
-    /* No change in cost is nearly always no change in the routes. */
-    bool idle = change == 0 && roster->kept_feasible;
-    if (change >= allowance || idle) {
+    if (change >= allowance || (change == 0 && rebuilt_alike(roster))) {
         wf_roster_discard(roster);
         return;
     }

@@ -10,6 +10,8 @@
 #define STRICT_PRICE 1000.0
 
 #define FEASIBLE_SHARE 0.6
+/* While no routes are feasible, prices rise about e to the power of 0.6 times this in a stint. */
+#define SEEKING_RISE 18.0
 /* In a job's units: what a member gains by each leg in which it differs from any better one. */
 #define DIVERSITY 0.1
 
@@ -57,7 +59,7 @@ static bool anneal(breeder *self, const wf_routes *start, double hot, double col
     double steps =
         WF_MAX((until - begun) * wf_fleet_iterations(job) / (WF_STEP * self->island_count), 1);
     self->climate.steering =
-        WF_MIN(job->stint.until_feasible ? 16.0 / steps : 1.0 / sqrt(steps), 0.5);
+        WF_MIN(job->stint.until_feasible ? SEEKING_RISE / steps : 1.0 / sqrt(steps), 0.5);
     for (int32_t i = 0; i < self->island_count; i++) {
         self->islands[i].roster.prices = self->climate.usual;
         wf_roster_load(&self->islands[i].roster, start);

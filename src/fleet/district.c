@@ -2,6 +2,9 @@
 
 enum { CACHE_LINE = 16 /* floats */, TILE = 16 };
 
+/* For nearness, being late counts as this share of travelling as long. */
+#define LATENESS_WEIGHT 0.7
+
 /* An odd number of cache lines, so that the rows do not all compete for the same few. */
 static int32_t stride_for(int32_t count) {
     return ((count + CACHE_LINE - 1) / CACHE_LINE | 1) * CACHE_LINE;
@@ -117,7 +120,7 @@ void wf_district_measure(wf_district *district, const wf_network *network) {
         transpose_costs(district);
     district->shortlist.reach = INFINITY;
     for (int32_t node = WF_FIRST_STOP; node < district->count; node++)
-        list_neighbours(district, node, 0.7 * network->cost_of_time);
+        list_neighbours(district, node, LATENESS_WEIGHT * network->cost_of_time);
     wf_order end = district->rules.timed ? WF_ORDER_COUNT : WF_NARROWEST_FIRST;
     for (wf_order order = WF_LARGEST_FIRST; order < end; order++)
         rank_stops(district, order);

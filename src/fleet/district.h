@@ -10,7 +10,7 @@
  * inserted there, and it counts as nothing. */
 #define WF_TIED (-1e30F)
 
-enum { WF_DISTRICT_NEIGHBOURS = 48, WF_MAX_DISTRICT = 4096, WF_RANKS = 256 };
+enum { WF_DISTRICT_NEIGHBOURS = 32, WF_MAX_DISTRICT = 4096, WF_RANKS = 256 };
 
 /* The orders in which removed stops go back. */
 typedef enum {

@@ -7,6 +7,7 @@
 #define HOT 0.75
 #define COLD 0.037
 #define USUAL_STOPS 14.0
+#define SEEKING_HEAT 6.0
 
 /* Up to the first size a network is always one district, and up to the second where the search is
  * long enough to gain by breeding. */
@@ -19,6 +20,9 @@ static void set_temperatures(wf_fleet_job *job) {
     heat *= job->network->rules.timed ? 1.5 : 1;
     job->stint.hot = job->unit * HOT * heat * (job->warm ? 0.25 : 1);
     job->stint.cold = job->unit * COLD * sqrt(heat);
+    /* While only the rules matter, the rising prices do the cooling. */
+    if (job->stint.until_feasible)
+        job->stint.cold = (job->stint.hot *= SEEKING_HEAT) / 2;
 }
 
 static bool search(wf_fleet_job *job, double iterations, double spare, bool until_feasible) {

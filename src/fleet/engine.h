@@ -8,8 +8,8 @@
 /* A search that ends at the first feasible routes. An effort of 1 is a short one. */
 bool wf_seek_feasible_routes(wf_fleet_job *job, int64_t effort);
 
-/* Uses up the budget or, where that has no limit, a stint that depends on the size. It leaves
- * about `spare` iterations for other work, but never more than a quarter. */
+/* Improves feasible routes. Uses up the budget or, where that has no limit, a stint that depends on
+ * the size. It leaves about `spare` iterations for other work, but never more than a quarter. */
 bool wf_search_routes(wf_fleet_job *job, double spare);
 
 #endif

@@ -12,23 +12,21 @@
 enum { LOAD_BITS = 50 };
 /* The dearest leg costs about 2 to this power, which leaves a float room on both sides. */
 enum { COST_BITS = 30 };
-enum { BLOCK = 64, SAMPLED_DETOURS = 2000 };
+enum { BLOCK = 256, SAMPLED_DETOURS = 2000 };
 
 /* Of the checker's tolerances, the engine takes a part. The rest covers its own rounding. */
 #define TOLERANCE_SHARE 0.25
+/* Stops count as at most this many times as far apart as is typical, or as close. */
+#define MOST_SPACING 10.0F
 
 /* ---- Trips ---- */
 
-/* The same arithmetic as the problem's own, in loops that vectorise. */
-static void straight_distances(const wf_network *self, int32_t node, const int32_t *others,
-                               int32_t count, double *distances) {
-    const wf_point *points = self->graph.points;
+static void round_all(double *costs, int32_t count, wf_rounding rounding) {
     for (int32_t i = 0; i < count; i++)
-        distances[i] = wf_squared_distance(&points[node], &points[others[i]]);
-    for (int32_t i = 0; i < count; i++)
-        distances[i] = sqrt(distances[i]);
+        costs[i] = wf_round(costs[i], rounding);
 }
 
+/* The common metrics have the problem's own arithmetic here, in loops that vectorise. */
 static void problem_costs(const wf_network *self, int32_t node, const int32_t *others,
                           int32_t count, double *costs) {
     const wf_problem *problem = self->problem;
@@ -37,39 +35,53 @@ static void problem_costs(const wf_network *self, int32_t node, const int32_t *o
             costs[i] = wf_problem_cost(problem, self->stops[node], self->stops[others[i]]);
         return;
     }
-    straight_distances(self, node, others, count, costs);
+    wf_point from = self->graph.points[node];
+    for (int32_t i = 0; i < count; i++)
+        costs[i] = wf_squared_distance(&from, &self->graph.points[others[i]]);
+    for (int32_t i = 0; i < count; i++)
+        costs[i] = sqrt(costs[i]);
     for (int32_t i = 0; problem->metric == WF_METRIC_GREAT_CIRCLE && i < count; i++)
         costs[i] = wf_arc(costs[i]) * WF_EARTH_RADIUS;
-    for (int32_t i = 0; i < count; i++)
-        costs[i] = wf_round(costs[i], problem->rounding);
+    if (problem->rounding == WF_ROUND_NEAREST)
+        round_all(costs, count, WF_ROUND_NEAREST);
+    else if (problem->rounding != WF_ROUND_NONE)
+        round_all(costs, count, problem->rounding);
+}
+
+/* Writes the times, and makes a leg that takes for ever cost as much. */
+static void time_trips(const wf_network *self, int32_t node, const int32_t *others, int32_t count,
+                       double *costs, double *times) {
+    const wf_problem *problem = self->problem;
+    const wf_fleet *fleet = &problem->fleet;
+    size_t row = (size_t)self->stops[node] * (size_t)problem->count;
+    double pace = fleet->speed > 0 ? 60 / (1000 * fleet->speed) : 1;
+    int32_t not_driven = problem->open ? WF_BACK : WF_NO_NODE;
+    for (int32_t i = 0; i < count; i++) {
+        double time =
+            fleet->durations ? fleet->durations[row + self->stops[others[i]]] : costs[i] * pace;
+        costs[i] = time < INFINITY ? costs[i] : INFINITY;
+        times[i] =
+            time < INFINITY && others[i] != not_driven ? WF_MIN(time, self->longest_trip) : 0;
+    }
 }
 
 WF_FOR_EACH_CPU static void block_of_trips(const wf_network *self, int32_t node,
                                            const int32_t *others, int32_t count, float *costs,
                                            double *times) {
-    const wf_problem *problem = self->problem;
-    const wf_fleet *fleet = &problem->fleet;
     double exact[BLOCK];
+    double unwanted[BLOCK];
     problem_costs(self, node, others, count, exact);
-    double pace = fleet->speed > 0 ? 60 / (1000 * fleet->speed) : 1;
-    for (int32_t i = 0; (times || fleet->durations) && i < count; i++) {
-        size_t row = (size_t)self->stops[node] * (size_t)problem->count;
-        double time =
-            fleet->durations ? fleet->durations[row + self->stops[others[i]]] : exact[i] * pace;
-        bool driven = time < INFINITY && !(problem->open && others[i] == WF_BACK);
-        exact[i] = time < INFINITY ? exact[i] : INFINITY;
-        if (times)
-            times[i] = driven ? WF_MIN(time, self->longest_trip) : 0;
-    }
+    if (times || self->problem->fleet.durations_forbid)
+        time_trips(self, node, others, count, exact, times ? times : unwanted);
     double least = self->least;
     double scale = self->scale;
     double forbidden = self->rules.forbidden;
-    double return_scale = problem->open ? 0 : scale;
-    for (int32_t i = 0; i < count; i++)
-        costs[i] = (float)WF_MIN((exact[i] - least) * scale, forbidden);
-    for (int32_t i = 0; i < count; i++)
-        if (others[i] == WF_BACK)
-            costs[i] = return_scale > 0 ? (float)WF_MIN(exact[i] * scale, forbidden) : 0;
+    double dearest_return = self->problem->open ? 0 : forbidden;
+    for (int32_t i = 0; i < count; i++) {
+        double onward = WF_MIN((exact[i] - least) * scale, forbidden);
+        double back = WF_MAX(WF_MIN(exact[i] * scale, dearest_return), -dearest_return);
+        costs[i] = (float)(others[i] == WF_BACK ? back : onward);
+    }
 }
 
 void wf_trips_from(const wf_network *network, int32_t node, const int32_t *others, int32_t count,
@@ -156,7 +168,7 @@ static bool weigh_spacings(wf_network *self, wf_arena *arena) {
     self->cost_of_time = duration > 0 ? typical / duration : 0;
     for (int32_t i = 0; i < count; i++) {
         float ratio = typical > 0 ? (float)(spacings[i] / typical) : 1;
-        spacings[i] = powf(WF_MAX(0.1F, WF_MIN(ratio, 10)), 0.5F);
+        spacings[i] = sqrtf(WF_MAX(1 / MOST_SPACING, WF_MIN(ratio, MOST_SPACING)));
     }
     return !arena->failed;
 }

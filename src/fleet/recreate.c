@@ -167,7 +167,7 @@ static wf_route *draft_of(wf_roster *self, wf_route *route) {
     if (route != &self->routes[route->number])
         return route;
     wf_route *draft = wf_open_draft(self, route->number);
-    wf_append(self->district, draft, route, 0, route->size);
+    wf_copy_head(draft, route, route->size);
     self->idle_drafted += route->size == 2;
     if (self->district->rules.timed) {
         memcpy(draft->heads, route->heads, (size_t)route->size * sizeof *draft->heads);

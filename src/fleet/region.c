@@ -3,8 +3,8 @@
 #include "graph/kd_tree.h"
 
 /* A stop brings this many on either side of it in its route, and so the whole of a short one. */
-#define REACH 25
-enum { SPARE = 256, QUEUE_PER_STOP = 4 };
+enum { REACH = 25 };
+enum { SPARE = 2 * REACH, QUEUE_ROOM = 4 * WF_REGION_SIZE };
 
 bool wf_territory_create(const wf_network *network, const wf_routes *routes, wf_arena *arena,
                          wf_territory *out) {
@@ -16,9 +16,9 @@ bool wf_territory_create(const wf_network *network, const wf_routes *routes, wf_
     return wf_chains_create(routes, network->count, arena, &out->chains);
 }
 
-bool wf_region_create(int32_t size, wf_arena *arena, wf_region *out) {
-    *out = (wf_region){.routes = WF_NEW(arena, int32_t, size + 1),
-                       .stops = WF_NEW(arena, int32_t, size + SPARE)};
+bool wf_region_create(wf_arena *arena, wf_region *out) {
+    *out = (wf_region){.routes = WF_NEW(arena, int32_t, WF_REGION_SIZE),
+                       .stops = WF_NEW(arena, int32_t, WF_REGION_SIZE + SPARE)};
     return !arena->failed;
 }
 
@@ -55,13 +55,12 @@ static int32_t leap(const wf_territory *territory, const wf_region *region, int3
     return last + 1 < territory->network->count ? last + 1 : WF_FIRST_STOP;
 }
 
-void wf_grow_region(wf_territory *territory, int32_t centre, int32_t size, wf_region *region) {
+void wf_grow_region(wf_territory *territory, int32_t centre, wf_region *region) {
     *region = (wf_region){++territory->stamp, region->routes, 0, region->stops, 0, WF_FIRST_STOP};
     int32_t *seen = territory->seen_stamps;
-    int32_t queue[QUEUE_PER_STOP * WF_MAX_REGION];
-    int32_t room = QUEUE_PER_STOP * size;
+    int32_t queue[QUEUE_ROOM];
     int32_t queued = 0;
-    for (int32_t next = 0; next < room && region->most_nodes < size; next++) {
+    for (int32_t next = 0; next < QUEUE_ROOM && region->most_nodes < WF_REGION_SIZE; next++) {
         if (next == queued)
             queue[queued++] = next == 0 ? centre : leap(territory, region, queue[next - 1]);
         int32_t stop = queue[next];
@@ -70,7 +69,7 @@ void wf_grow_region(wf_territory *territory, int32_t centre, int32_t size, wf_re
         if (territory->stop_stamps[stop] != region->stamp)
             continue;
         const int32_t *nearby = wf_neighbours_of(&territory->network->neighbours, stop);
-        for (int32_t i = 0; i < 14 && queued < room; i++)
+        for (int32_t i = 0; i < WF_MAX_NEAREST && queued < QUEUE_ROOM; i++)
             if (seen[nearby[i]] != region->stamp)
                 seen[queue[queued++] = nearby[i]] = region->stamp;
     }

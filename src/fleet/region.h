@@ -5,7 +5,7 @@
 #include "fleet/chains.h"
 #include "fleet/district.h"
 
-enum { WF_MAX_REGION = 1000 };
+enum { WF_REGION_SIZE = 250 };
 
 /* Some routes, which no other region has at the same time, and the stops of theirs that may move.
  * Each stretch of the others is kept as its two ends, with a tied leg between them. */
@@ -29,14 +29,14 @@ typedef struct {
 
 bool wf_territory_create(const wf_network *network, const wf_routes *routes, wf_arena *arena,
                          wf_territory *out);
-bool wf_region_create(int32_t size, wf_arena *arena, wf_region *out);
+bool wf_region_create(wf_arena *arena, wf_region *out);
 
 static inline bool wf_is_claimed(const wf_territory *territory, int32_t stop) {
     return territory->route_stamps[territory->chains.route[stop]] >= territory->first_stamp;
 }
 
-/* Claims about `size` stops around one that is not claimed. */
-void wf_grow_region(wf_territory *territory, int32_t centre, int32_t size, wf_region *region);
+/* Claims about WF_REGION_SIZE stops around one that is not claimed. */
+void wf_grow_region(wf_territory *territory, int32_t centre, wf_region *region);
 
 /* A region's district, and its routes there. Regions may be cut out and put back at once. */
 bool wf_cut_out(const wf_territory *territory, const wf_region *region, wf_arena *arena,

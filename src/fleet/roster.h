@@ -7,7 +7,7 @@
 #include "fleet/district.h"
 #include "fleet/job.h"
 
-enum { WF_MAX_DRAFTS = 16, WF_MAX_REMOVED = 96 };
+enum { WF_MAX_DRAFTS = 16, WF_MAX_REMOVED = 64 };
 
 typedef struct {
     double cost, load;
@@ -103,13 +103,12 @@ static inline double wf_drafted_change(const wf_roster *roster) {
     return change;
 }
 
-/* Opens an empty draft for a route. */
+/* Opens a draft for a route, to be filled. */
 static inline wf_route *wf_open_draft(wf_roster *roster, int32_t number) {
     wf_route *draft = &roster->drafts[roster->draft_count++];
     roster->room[number] = -INFINITY;
     draft->number = number;
-    draft->size = 0;
-    draft->cost = draft->load = draft->overtime = 0;
+    draft->overtime = 0;
     return draft;
 }
 
@@ -123,20 +122,29 @@ static inline void wf_copy_words(void *to, const void *from, int32_t count) {
         target[i] = source[i];
 }
 
-/* Adds a route's nodes from `first` up to `end`, at least one, to a draft. */
+/* Begins a draft with a route's nodes up to `end`. */
+static inline void wf_copy_head(wf_route *draft, const wf_route *route, int32_t end) {
+    wf_copy_words(draft->nodes, route->nodes, end);
+    wf_copy_words(draft->legs, route->legs, end);
+    draft->size = end;
+    draft->cost = route->tallies[end - 1].cost;
+    draft->load = route->tallies[end - 1].load;
+}
+
+/* Adds a route's nodes from `first` up to `end` to a draft. They are none too often, and too
+ * unpredictably, for a branch. */
 static inline void wf_append(const wf_district *district, wf_route *draft, const wf_route *route,
                              int32_t first, int32_t end) {
     int32_t size = draft->size;
-    if (size > 0) {
-        float leg = wf_leg_cost(district, draft->nodes[size - 1], route->nodes[first]);
-        draft->legs[size - 1] = leg;
-        draft->cost += leg;
-    }
+    float leg = wf_leg_cost(district, draft->nodes[size - 1], route->nodes[first]);
+    draft->legs[size - 1] = leg;
     wf_copy_words(draft->nodes + size, route->nodes + first, end - first);
     wf_copy_words(draft->legs + size, route->legs + first, end - first);
     draft->size = size + end - first;
-    draft->cost += route->tallies[end - 1].cost - route->tallies[first].cost;
-    draft->load += route->tallies[end - 1].load - route->tallies[first - (first > 0)].load;
+    static const double ANY[] = {0, 1};
+    draft->cost +=
+        ANY[end > first] * (leg + (route->tallies[end - 1].cost - route->tallies[first].cost));
+    draft->load += route->tallies[end - 1].load - route->tallies[first - 1].load;
 }
 
 #endif

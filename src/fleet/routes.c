@@ -31,3 +31,10 @@ void wf_assess_routes(const wf_network *network, wf_routes *routes) {
         route = wf_set_out(network);
     }
 }
+
+bool wf_is_feasible(const wf_network *network, const wf_routes *routes, int32_t first) {
+    wf_routes route = {.nodes = routes->nodes + first,
+                       .size = wf_route_end(routes, first) + 1 - first};
+    wf_assess_routes(network, &route);
+    return route.feasible;
+}

@@ -56,6 +56,9 @@ wf_journey wf_drive_to(const wf_network *network, wf_journey route, int32_t node
 /* Whether a route keeps every rule, if it goes back now. */
 bool wf_can_go_back(const wf_network *network, wf_journey route);
 
+/* Whether the route that begins at `first` keeps every rule. */
+bool wf_is_feasible(const wf_network *network, const wf_routes *routes, int32_t first);
+
 /* Sets the cost of routes through the whole network, and whether they are feasible. */
 void wf_assess_routes(const wf_network *network, wf_routes *routes);
 

@@ -5,6 +5,9 @@
 /* Later rounds look for new neighbours among the ends of the routes that still have room. */
 enum { MOST_ROUNDS = 8 };
 
+/* A join counts its own leg this much more, so that fewer routes run in arcs around the depot. */
+#define ROUNDNESS 0.4F
+
 /* What both ends of a route know of it. */
 typedef struct {
     int32_t other_end;
@@ -71,7 +74,7 @@ static int32_t list_savings(const builder *self, const int32_t *nodes, int32_t c
         for (int32_t j = 0; j < near->width; j++) {
             float saving = self->ends[nodes[i]].back + self->ends[others[j]].out - costs[j];
             bool seen = self->reversible && row[j] < i && wf_is_neighbour(near, row[j], i);
-            pairs[size] = wf_float_key(0.4F * costs[j] - saving, i * near->width + j);
+            pairs[size] = wf_float_key(ROUNDNESS * costs[j] - saving, i * near->width + j);
             size +=
                 (saving >= 0) & !seen & (row[j] != i) & (costs[j] < self->network->rules.forbidden);
         }

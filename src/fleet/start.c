@@ -9,12 +9,11 @@ static void keep_what_fits(const wf_network *network, const wf_routes *routes, w
     out->size = 0;
     for (int32_t first = 0, end = 0; first < routes->size; first = end + 1) {
         end = wf_route_end(routes, first);
-        wf_routes whole = {.nodes = routes->nodes + first, .size = end + 1 - first};
-        wf_assess_routes(network, &whole);
+        bool feasible = wf_is_feasible(network, routes, first);
         wf_journey route = wf_set_out(network);
         for (int32_t i = first; i < end; i++) {
             wf_journey longer = wf_drive_to(network, route, routes->nodes[i]);
-            if (whole.feasible || wf_can_go_back(network, longer)) {
+            if (feasible || wf_can_go_back(network, longer)) {
                 route = longer;
                 out->nodes[out->size++] = route.last;
             }

@@ -3,19 +3,6 @@
 
 #include <math.h>
 
-double wf_round(double cost, wf_rounding rounding) {
-    switch (rounding) {
-    case WF_ROUND_NEAREST:
-        return fabs(cost) < 0x1p52 ? floor(cost + 0.5) : cost;
-    case WF_ROUND_TRUNCATE1:
-        return floor(cost * 10) / 10;
-    case WF_ROUND_UP:
-        return ceil(cost);
-    default:
-        return cost;
-    }
-}
-
 /* TSPLIB writes degrees.minutes. Its published optima need this short pi, and degrees that are
  * cut toward zero. */
 static double tsplib_radians(double angle) {

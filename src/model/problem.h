@@ -89,7 +89,18 @@ static inline bool wf_has_labels(const wf_problem *problem) {
 const char *wf_stop_label(const wf_problem *problem, int32_t stop);
 
 /* A cost under a rounding rule. */
-double wf_round(double cost, wf_rounding rounding);
+static inline double wf_round(double cost, wf_rounding rounding) {
+    switch (rounding) {
+    case WF_ROUND_NEAREST:
+        return fabs(cost) < 0x1p52 ? floor(cost + 0.5) : cost;
+    case WF_ROUND_TRUNCATE1:
+        return floor(cost * 10) / 10;
+    case WF_ROUND_UP:
+        return ceil(cost);
+    default:
+        return cost;
+    }
+}
 
 /* A stop's latitude and longitude in radians, for the two metrics on a sphere. */
 void wf_problem_radians(const wf_problem *problem, int32_t stop, double *latitude,

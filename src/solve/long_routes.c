@@ -93,7 +93,8 @@ wf_status wf_polish_long_routes(wf_request *request, const wf_problem *problem, 
         if (self.failed)
             return wf_out_of_memory(error);
         int64_t work = self.kicks_per_group * ITERATIONS_PER_KICK * problem->count / STOPS_PER_KICK;
-        wf_budget_spend(budget, wf_budget_allow(budget, work));
+        if (!wf_budget_over(budget))
+            wf_budget_spend(budget, wf_budget_allow(budget, work));
         self.kicks_per_group *= 2;
     } while (!wf_budget_open_ended(budget) && !wf_budget_over(budget) &&
              self.kicks_per_group < INT32_MAX);

@@ -10,7 +10,7 @@
 /* A packing takes few steps; only a failure takes them all, in under a second for a small fleet. */
 enum { PACKING_STEPS = 70000000, PACKING_STEPS_PER_STOP = 10000 };
 /* Each try at a first feasible plan has four times the effort of the last. */
-enum { TRIES = 3 };
+enum { TRIES = 3, MOST_TRIES = 20 };
 /* Up to this size a proof takes a few hundredths of a second. */
 enum { FEW_STOPS = 16 };
 #define SECONDS_FOR_PROOF 0.2
@@ -91,7 +91,8 @@ static wf_status repack(wf_fleet_job *job, wf_error *error) {
 
 /* Ends with feasible routes in the job, an optimal plan in the request, or neither. */
 static wf_status seek_feasible(wf_request *request, wf_fleet_job *job, wf_error *error) {
-    for (int32_t tries = 0; tries < TRIES && !request->plan; tries++) {
+    int32_t most_tries = wf_budget_open_ended(job->budget) ? TRIES : MOST_TRIES;
+    for (int32_t tries = 0; tries < most_tries && !request->plan; tries++) {
         int64_t effort = (int64_t)1 << (2 * tries);
         if (job->best.feasible || wf_budget_over(job->budget))
             break;
@@ -109,6 +110,14 @@ static bool has_long_routes(const wf_fleet_job *job) {
            job->best.size >= LONG_ROUTE * wf_count_routes(&job->best);
 }
 
+static wf_status improve(wf_request *request, wf_fleet_job *job, wf_error *error) {
+    bool polishing = has_long_routes(job);
+    if (!wf_search_routes(job, polishing ? POLISHING_PER_STOP * job->network->count : 0))
+        return wf_out_of_memory(error);
+    WF_TRY(make_plan(request, job, error));
+    return polishing ? wf_polish_long_routes(request, job->network->problem, error) : WF_OK;
+}
+
 static wf_status search(wf_request *request, wf_fleet_job *job, wf_error *error) {
     const wf_options *options = request->options;
     wf_routes initial;
@@ -122,15 +131,8 @@ static wf_status search(wf_request *request, wf_fleet_job *job, wf_error *error)
         WF_TRY(seek_feasible(request, job, error));
     if (request->plan)
         return WF_OK;
-    bool given_up = !job->best.feasible && wf_budget_open_ended(job->budget);
-    bool polishing = !greedy && has_long_routes(job);
-    if (!greedy && !given_up &&
-        !wf_search_routes(job, polishing ? POLISHING_PER_STOP * job->network->count : 0))
-        return wf_out_of_memory(error);
-    if (job->best.feasible) {
-        WF_TRY(make_plan(request, job, error));
-        return polishing ? wf_polish_long_routes(request, job->network->problem, error) : WF_OK;
-    }
+    if (job->best.feasible)
+        return greedy ? make_plan(request, job, error) : improve(request, job, error);
     return wf_fail(
         error, WF_ERR_NO_PLAN,
         "no plan that keeps every rule was found within the limits, though one may exist; %s",
