@@ -65,6 +65,12 @@ static void each_obstacle_is_explained(void **state) {
         {"x,y,demand\n0,0,0\n1,0,7\n2,0,7\n3,0,7\n", 10, 0, 2,
          "at least 3 vehicles are needed, but the limit is 2: the total demand is 21 and the fleet "
          "holds 20;"},
+        {"x,y,demand,latest\n0,0,0,99\n1,0,7,99\n2,0,7,99\n", 10, 50, 1,
+         "holds 10; raise --vehicles or --capacity"},
+        {"id,name,x,y,demand\n7,D,0,0,0\n8,Inn,1,0,1\n9,Inn,2,0,11\n", 10, 0, 0,
+         "'Inn' (9) has a demand"},
+        {"name,x,y,demand\nD,0,0,0\nInn,1,0,1\nInn,2,0,11\n", 10, 0, 0,
+         "'Inn' (stop 3) has a demand"},
         {"x,y,demand\n0,0,0\n1,0,6\n2,0,6\n3,0,6\n", 10, 0, 2, "20, but whole orders do not pack"},
         {"x,y,demand\n0,0,0\n1,0,1.1\n2,0,2.2\n3,0,3.3\n", 3.3, 0, 2, NULL},
         {"name,x,y,earliest,latest\nD,0,0,2,99\nA,3,4,0,6\n", 0, 0, 0,

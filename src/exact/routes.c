@@ -180,7 +180,8 @@ static wf_status solve(partition *self, wf_plan **out, wf_error *error) {
         return make_plan(self, vehicles, out, error);
     if (self->cut_short)
         return WF_ERR_NO_PLAN;
-    return whole ? wf_too_few_vehicles(problem, 2, error, "every order of the stops breaks a limit")
+    return whole ? wf_too_few_vehicles(problem, 2, error,
+                                       "every route through all the stops breaks a limit")
                  : explain(self, error);
 }
 

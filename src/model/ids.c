@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* That of a UUID. */
+enum { LONGEST_ID_SHOWN = 36 };
+
 const char *wf_stop_label(const wf_problem *problem, int32_t stop) {
     const char *id = wf_label(&problem->ids, stop);
     return *id || problem->captioned ? id : wf_label(&problem->names, stop);
@@ -21,16 +24,30 @@ const char *wf_problem_id(const wf_problem *problem, int32_t stop, wf_id_buffer 
     return buffer->digits;
 }
 
+static bool shares_its_name(const wf_problem *problem, int32_t stop) {
+    const char *name = wf_label(&problem->names, stop);
+    for (int32_t other = 0; *name && other < problem->names.count; other++)
+        if (other != stop && strcmp(wf_label(&problem->names, other), name) == 0)
+            return true;
+    return false;
+}
+
 wf_stop_name wf_name_stop(const wf_problem *problem, int32_t stop) {
     wf_stop_name out;
     wf_id_buffer buffer;
     const char *name = wf_label(&problem->names, stop);
+    const char *id = wf_label(&problem->ids, stop);
     const char *text = *name ? name : wf_problem_id(problem, stop, &buffer);
     wf_excerpt shown = wf_label_excerpt(text);
     if (problem->numbered || (!*name && !*wf_stop_label(problem, stop)))
         (void)snprintf(out.text, sizeof out.text, "stop %s", shown.text);
-    else
+    else if (!shares_its_name(problem, stop))
         (void)snprintf(out.text, sizeof out.text, "'%s'", shown.text);
+    else if (*id && strlen(id) <= LONGEST_ID_SHOWN)
+        (void)snprintf(out.text, sizeof out.text, "'%s' (%.*s)", shown.text, LONGEST_ID_SHOWN,
+                       wf_label_excerpt(id).text);
+    else
+        (void)snprintf(out.text, sizeof out.text, "'%s' (stop %d)", shown.text, stop + 1);
     return out;
 }
 

@@ -106,9 +106,10 @@ static inline double wf_round(double cost, wf_rounding rounding) {
 void wf_problem_radians(const wf_problem *problem, int32_t stop, double *latitude,
                         double *longitude);
 
-/* How a message names a stop: 'Damson', or stop 7. */
+/* How a message names a stop: 'Damson', or stop 7. A name that others share comes with the id or
+ * the number, so this takes a pass over the names. */
 typedef struct {
-    char text[96];
+    char text[136];
 } wf_stop_name;
 
 wf_stop_name wf_name_stop(const wf_problem *problem, int32_t stop);

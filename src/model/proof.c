@@ -33,6 +33,18 @@ wf_limit_names wf_name_limits(const wf_problem *problem) {
     return out;
 }
 
+static wf_status call_for_vehicles(const wf_problem *problem, int32_t needed, const char *reason,
+                                   const char *link, const char *remedy, wf_error *error) {
+    return wf_disprove(
+        error, "at least %d vehicles are needed, but the limit is %d: %.320s; raise --vehicles%s%s",
+        needed, problem->fleet.vehicles, reason, link, remedy);
+}
+
+wf_status wf_too_small_a_fleet(const wf_problem *problem, int32_t needed, wf_error *error,
+                               const char *reason) {
+    return call_for_vehicles(problem, needed, reason, " or ", "--capacity", error);
+}
+
 wf_status wf_too_few_vehicles(const wf_problem *problem, int32_t needed, wf_error *error,
                               const char *reason, ...) {
     char why[320];
@@ -40,8 +52,6 @@ wf_status wf_too_few_vehicles(const wf_problem *problem, int32_t needed, wf_erro
     va_start(arguments, reason);
     (void)vsnprintf(why, sizeof why, reason, arguments);
     va_end(arguments);
-    return wf_disprove(error,
-                       "at least %d vehicles are needed, but the limit is %d: %s; raise "
-                       "--vehicles, or relax %s",
-                       needed, problem->fleet.vehicles, why, wf_name_limits(problem).text);
+    return call_for_vehicles(problem, needed, why, ", or relax ", wf_name_limits(problem).text,
+                             error);
 }

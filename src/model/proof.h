@@ -19,4 +19,8 @@ wf_limit_names wf_name_limits(const wf_problem *problem);
 wf_status wf_too_few_vehicles(const wf_problem *problem, int32_t needed, wf_error *error,
                               const char *reason, ...) __attribute__((format(printf, 4, 5)));
 
+/* The same where the loads alone are the reason, so that no other limit is worth relaxing. */
+wf_status wf_too_small_a_fleet(const wf_problem *problem, int32_t needed, wf_error *error,
+                               const char *reason);
+
 #endif

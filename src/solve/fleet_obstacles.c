@@ -128,12 +128,16 @@ static wf_status check_fleet_size(const wf_roads *roads, wf_arena *scratch, wf_e
     wf_need need = {.vehicles = fleet->vehicles};
     if (fleet->vehicles == 0 || fleet->vehicles >= problem->count - 1)
         return WF_OK;
-    if ((fleet->demands && !need_for_loads(problem, scratch, &need)) ||
-        (wf_limits_time(fleet) &&
-         !(wf_need_for_clashes(roads, scratch, &need) && wf_need_for_work(roads, scratch, &need))))
+    if (fleet->demands && !need_for_loads(problem, scratch, &need))
+        return wf_out_of_memory(error);
+    int32_t for_loads = need.vehicles;
+    if (wf_limits_time(fleet) &&
+        !(wf_need_for_clashes(roads, scratch, &need) && wf_need_for_work(roads, scratch, &need)))
         return wf_out_of_memory(error);
     if (need.vehicles == fleet->vehicles)
         return WF_OK;
+    if (need.vehicles == for_loads)
+        return wf_too_small_a_fleet(problem, need.vehicles, error, need.reason.message);
     return wf_too_few_vehicles(problem, need.vehicles, error, "%s", need.reason.message);
 }
 

@@ -139,6 +139,12 @@ static void weigh_distant_service(const wf_roads *roads, shift most, wf_need *ne
                     "service at the stops, with the way to them, fills that many routes' time");
 }
 
+/* Stops whose service must all be over by `end`. */
+typedef struct {
+    int32_t stops, last;
+    double service, end;
+} rush;
+
 /* The service that must be done within a stretch of time (Baptiste, Le Pape and Nuijten 1999). */
 static void weigh_stretches(const wf_roads *roads, int64_t *keys, wf_keyed *order, wf_need *need) {
     const wf_problem *problem = roads->problem;
@@ -151,6 +157,7 @@ static void weigh_stretches(const wf_roads *roads, int64_t *keys, wf_keyed *orde
     for (int32_t i = 0; i < openings; i++) {
         double begin = fleet->earliest[wf_index_of(order[(int64_t)i * count / openings])];
         double service = 0;
+        rush busiest = {0};
         for (int32_t rank = 0, stops = 0; rank < count; rank++) {
             int32_t stop = wf_index_of(order[rank]);
             if (stop == roads->depot || fleet->earliest[stop] < begin)
@@ -160,11 +167,14 @@ static void weigh_stretches(const wf_roads *roads, int64_t *keys, wf_keyed *orde
             service += fleet->service[stop];
             stops++;
             if (service > need->vehicles * room && raises(roads, service / room, need))
-                wf_describe(&need->reason,
-                            "%d stops, %s among them, take %s of service between %s and %s", stops,
-                            wf_name_stop(problem, stop).text, wf_format_time(problem, service).text,
-                            wf_format_time(problem, begin).text, wf_format_time(problem, end).text);
+                busiest = (rush){stops, stop, service, end};
         }
+        if (busiest.stops > 0)
+            wf_describe(
+                &need->reason, "%d stops, %s among them, take %s of service between %s and %s",
+                busiest.stops, wf_name_stop(problem, busiest.last).text,
+                wf_format_time(problem, busiest.service).text, wf_format_time(problem, begin).text,
+                wf_format_time(problem, busiest.end).text);
     }
 }
 
