@@ -9,7 +9,7 @@
 #define BRED 0.97
 #define STRICT_PRICE 1000.0
 
-#define FEASIBLE_SHARE 0.6
+#define FEASIBLE_SHARE 0.5
 /* While no routes are feasible, prices rise about e to the power of 0.6 times this in a stint. */
 #define SEEKING_RISE 18.0
 /* In a job's units: what a member gains by each leg in which it differs from any better one. */
@@ -63,6 +63,8 @@ static bool anneal(breeder *self, const wf_routes *start, double hot, double col
     for (int32_t i = 0; i < self->island_count; i++) {
         self->islands[i].roster.prices = self->climate.usual;
         wf_roster_load(&self->islands[i].roster, start);
+        self->islands[i].roster.withheld =
+            start == &job->tight && 1 ? self->islands[i].roster.idle_count : 0;
     }
     int64_t iterations = WF_STEP * (int64_t)WF_MIN(ceil(steps / 100), MOST_STEPS_PER_ROUND);
     bool going = true;
@@ -74,6 +76,7 @@ static bool anneal(breeder *self, const wf_routes *start, double hot, double col
         wf_routes *member = &self->members[self->member_count++];
         wf_roster_result(&self->islands[i].roster, member);
         wf_fleet_offer(job, member);
+        self->islands[i].roster.withheld = 0;
     }
     return going;
 }
@@ -190,7 +193,8 @@ bool wf_breed_routes(wf_fleet_job *job) {
             return true;
     } else {
         for (int32_t wave = 1; wave <= waves; wave++)
-            if (!anneal(&self, &start, stint->hot, 2.3 * stint->cold, FOUNDED * wave / waves))
+            if (!anneal(&self, job->tight.feasible && wave % 3 == 2 % 3 ? &job->tight : &start,
+                        stint->hot, 2.3 * stint->cold, FOUNDED * wave / waves))
                 return true;
         if (!breed(&self))
             return true;

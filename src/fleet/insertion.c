@@ -6,129 +6,166 @@
 #define STRICTNESS 1000.0
 
 /* Where the routes nearby have no good place, this many others are tried. */
-enum { OTHER_ROUTES = 32 };
+enum { OTHER_ROUTES = 16 };
+/* Gaps are tried from a route's end, as far back as these two allow. Stops with windows come in
+ * the order of their closing, so theirs is seldom far. */
+enum { LEAST_REACH = 60, ALL_REACHES = 1000000 };
 
 typedef struct {
     double cost;
-    int32_t from, to;
+    int32_t route, from, to;
     bool clean; /* it breaks no rule further */
 } gap;
 
 typedef struct {
+    int32_t first, last;
+    int32_t tried_for; /* the last stop */
+    double load;
+    wf_trip outward; /* to its first stop */
+} route_state;
+
+typedef struct {
     wf_fleet_job *job;
-    wf_chains chains;
-    int32_t *members; /* a stop of each route */
-    int32_t route_count;
-    int32_t *tried;  /* for each route's first stop, the last stop that it was tried for */
+    const wf_network *network;
+    wf_chains chains; /* their routes are places in `routes`, until the end */
+    route_state *routes;
+    int32_t route_count, vehicles;
+    int32_t reach;
     wf_trip *onward; /* from each stop to the next */
-    int32_t *nodes;  /* of the route being tried, with the tails of its timing */
-    wf_span *tails;
+    wf_span *heads;  /* up to and with each stop, and the depot's own */
 } inserter;
 
-/* Lists a route, which is empty where `first` is WF_BACK, and returns its load. */
-static double unfold(inserter *self, int32_t first, int32_t *size) {
-    const wf_network *network = self->job->network;
-    double load = 0;
-    int32_t count = 0;
-    self->nodes[count++] = WF_OUT;
-    for (int32_t node = first; node != WF_BACK; node = self->chains.next[node]) {
-        self->nodes[count++] = node;
-        load += network->demands[node];
-    }
-    self->nodes[count] = WF_BACK;
-    *size = count + 1;
-    self->onward[WF_OUT] = wf_trip_between(network, WF_OUT, first);
-    if (!network->spans)
-        return load;
-    self->tails[count] = network->spans[WF_BACK];
-    for (int32_t i = count - 1; i >= 0; i--)
-        self->tails[i] = wf_join_spans(network->spans[self->nodes[i]],
-                                       self->onward[self->nodes[i]].time, self->tails[i + 1]);
-    return load;
+static wf_trip *trip_from(inserter *self, int32_t route, int32_t node) {
+    return node == WF_OUT ? &self->routes[route].outward : &self->onward[node];
 }
 
-static void try_route(inserter *self, int32_t stop, int32_t first, gap *best) {
-    const wf_network *network = self->job->network;
+/* `tail` is the timing from `to` on. */
+static void try_gap(inserter *self, int32_t stop, gap place, const wf_span *tail, gap *best) {
+    const wf_network *network = self->network;
     const wf_rules *rules = &network->rules;
-    if (self->tried[first] == stop)
-        return;
-    self->tried[first] = stop;
-    int32_t size = 0;
-    double load = unfold(self, first, &size);
+    double load = self->routes[place.route].load;
     double overload = wf_excess(load + network->demands[stop], rules->capacity) -
                       wf_excess(load, rules->capacity);
-    double load_fee = STRICTNESS * self->job->prices.load * overload;
-    double overtime =
-        rules->timed && size > 2 ? wf_overtime(self->tails[0], rules->max_duration) : 0;
-    wf_span head = wf_set_out(network).span;
-    for (int32_t i = 0; i + 1 < size && (load_fee < best->cost || i == 0); i++) {
-        int32_t from = self->nodes[i];
-        int32_t to = self->nodes[i + 1];
-        wf_trip in = wf_trip_between(network, from, stop);
-        wf_trip out = wf_trip_between(network, stop, to);
-        double cost = (double)in.cost + out.cost - self->onward[from].cost + load_fee;
-        double delay = 0;
-        if (rules->timed) {
-            wf_span whole = wf_join_spans(wf_join_spans(head, in.time, network->spans[stop]),
-                                          out.time, self->tails[i + 1]);
-            delay = wf_overtime(whole, rules->max_duration) - overtime;
-            head = wf_join_spans(head, self->onward[from].time, network->spans[to]);
-        }
-        bool clean = overload == 0 && delay <= 0 && cost < rules->forbidden / 2;
-        cost += STRICTNESS * self->job->prices.time * delay;
-        if (clean != best->clean ? clean : cost < best->cost)
-            *best = (gap){cost, from, to, clean};
+    wf_trip old = *trip_from(self, place.route, place.from);
+    wf_trip in = wf_trip_between(network, place.from, stop);
+    wf_trip out = wf_trip_between(network, stop, place.to);
+    double delay = 0;
+    if (tail) {
+        wf_span head = self->heads[place.from];
+        wf_span whole =
+            wf_join_spans(wf_join_spans(head, in.time, network->spans[stop]), out.time, *tail);
+        delay = wf_overtime(whole, rules->max_duration) -
+                wf_overtime(wf_join_spans(head, old.time, *tail), rules->max_duration);
+    }
+    double detour = (double)in.cost + out.cost - old.cost;
+    place.clean = overload == 0 && delay <= 0 && detour < rules->forbidden / 2;
+    place.cost =
+        detour + STRICTNESS * (self->job->prices.load * overload + self->job->prices.time * delay);
+    if (place.clean != best->clean ? place.clean : place.cost < best->cost)
+        *best = place;
+}
+
+static void try_route(inserter *self, int32_t stop, int32_t route, gap *best) {
+    const wf_network *network = self->network;
+    route_state *state = &self->routes[route];
+    bool full = state->load + network->demands[stop] > network->rules.capacity;
+    if (state->tried_for == stop || (full && best->clean))
+        return;
+    state->tried_for = stop;
+    wf_span tail = network->spans ? network->spans[WF_BACK] : (wf_span){0};
+    gap place = {.route = route, .from = state->last, .to = WF_BACK};
+    for (int32_t tried = 0; tried < self->reach; tried++) {
+        try_gap(self, stop, place, network->spans ? &tail : NULL, best);
+        if (place.from == WF_OUT)
+            return;
+        if (network->spans)
+            tail = wf_join_spans(network->spans[place.from], self->onward[place.from].time, tail);
+        place.to = place.from;
+        place.from = self->chains.previous[place.from];
     }
 }
 
-static gap find_gap(inserter *self, int32_t stop) {
-    wf_fleet_job *job = self->job;
-    const wf_network *network = job->network;
-    const int32_t *route = self->chains.route;
+/* Without times, the gaps beside a stop can be judged on their own. */
+static void try_near(inserter *self, int32_t stop, int32_t other, gap *best) {
+    const wf_chains *chains = &self->chains;
+    int32_t route = chains->route[other];
+    if (route == WF_NO_NODE)
+        return;
+    if (self->network->spans) {
+        try_route(self, stop, route, best);
+        return;
+    }
+    try_gap(self, stop, (gap){.route = route, .from = chains->previous[other], .to = other}, NULL,
+            best);
+    try_gap(self, stop, (gap){.route = route, .from = other, .to = chains->next[other]}, NULL,
+            best);
+}
+
+static gap find_gap(inserter *self, int32_t stop, int32_t stop_before) {
+    const int32_t *nearby = wf_neighbours_of(&self->network->neighbours, stop);
     gap best = {.cost = INFINITY};
-    if (self->route_count < network->vehicles)
-        try_route(self, stop, WF_BACK, &best);
-    /* With the budget over, the first place will do. */
-    if (wf_budget_over(job->budget))
-        return best.cost < INFINITY
-                   ? best
-                   : (gap){.from = self->members[0], .to = self->chains.next[self->members[0]]};
-    const int32_t *nearby = wf_neighbours_of(&network->neighbours, stop);
-    for (int32_t i = 0; i < network->neighbours.width; i++)
-        if (route[nearby[i]] != WF_NO_NODE)
-            try_route(self, stop, route[nearby[i]], &best);
-    if (best.clean && best.from + best.to != WF_OUT + WF_BACK)
-        return best;
-    int32_t offset = wf_random_below(&job->random, self->route_count);
-    for (int32_t i = 0; i < WF_MIN(self->route_count, OTHER_ROUTES); i++)
-        try_route(self, stop, route[self->members[(offset + i) % self->route_count]], &best);
+    for (int32_t i = 0; i < self->network->neighbours.width; i++)
+        try_near(self, stop, nearby[i], &best);
+    try_near(self, stop, stop_before, &best);
+    int32_t others = best.clean ? 0 : WF_MIN(self->route_count, OTHER_ROUTES);
+    for (int32_t i = 0, offset = wf_random_below(&self->job->random, self->route_count); i < others;
+         i++)
+        try_route(self, stop, (offset + i) % self->route_count, &best);
+    if (self->route_count < self->vehicles) {
+        self->routes[self->route_count] = (route_state){.first = WF_BACK, .last = WF_OUT};
+        try_route(self, stop, self->route_count, &best);
+    }
     return best;
 }
 
-static void insert(inserter *self, int32_t stop, gap place) {
-    const wf_network *network = self->job->network;
-    wf_chains *chains = &self->chains;
-    wf_link(chains, place.from, stop);
-    wf_link(chains, stop, place.to);
-    self->onward[place.from] = wf_trip_between(network, place.from, stop);
-    self->onward[stop] = wf_trip_between(network, stop, place.to);
-    if (place.from != WF_OUT) {
-        chains->route[stop] = chains->route[place.from];
-        return;
+static void time_from(inserter *self, int32_t route, int32_t node) {
+    for (; self->heads && node != WF_BACK; node = self->chains.next[node]) {
+        int32_t before = self->chains.previous[node];
+        self->heads[node] = wf_join_spans(self->heads[before], trip_from(self, route, before)->time,
+                                          self->network->spans[node]);
     }
-    wf_name_route(chains, stop);
-    if (place.to == WF_BACK)
-        self->members[self->route_count++] = stop;
 }
 
-/* The hardest to place come first: those that close first, or else the largest. */
+static void insert(inserter *self, int32_t stop, gap place) {
+    route_state *state = &self->routes[place.route];
+    wf_link(&self->chains, place.from, stop);
+    wf_link(&self->chains, stop, place.to);
+    self->chains.route[stop] = place.route;
+    *trip_from(self, place.route, place.from) = wf_trip_between(self->network, place.from, stop);
+    self->onward[stop] = wf_trip_between(self->network, stop, place.to);
+    state->first = place.from == WF_OUT ? stop : state->first;
+    state->last = place.to == WF_BACK ? stop : state->last;
+    state->load += self->network->demands[stop];
+    self->route_count += place.route == self->route_count;
+    time_from(self, place.route, stop);
+}
+
+static void take_routes(inserter *self, const wf_routes *routes) {
+    if (self->heads)
+        self->heads[WF_OUT] = self->network->spans[WF_OUT];
+    for (int32_t i = 0, last = WF_OUT; i < routes->size; i++) {
+        int32_t node = routes->nodes[i];
+        if (last == WF_OUT)
+            self->routes[self->route_count++] = (route_state){0};
+        if (node != WF_BACK)
+            insert(self, node, (gap){.route = self->route_count - 1, .from = last, .to = WF_BACK});
+        last = node == WF_BACK ? WF_OUT : node;
+    }
+}
+
+/* Those that close first come first, or else the largest. For long routes that matters less than
+ * to find neighbours in place, which the nodes' own order gives. */
 static int32_t list_missing(const inserter *self, wf_keyed *missing, wf_keyed *spare) {
-    const wf_network *network = self->job->network;
+    const wf_network *network = self->network;
+    bool long_routes = network->count / WF_MAX(self->route_count, 1) > LEAST_REACH;
     int32_t count = 0;
     for (int32_t node = WF_FIRST_STOP; node < network->count; node++) {
-        double key = network->problem->fleet.latest
-                         ? WF_MIN(network->spans[node].latest_start, 1e38)
-                         : -network->demands[node];
+        double key =
+            network->problem->fleet.latest
+                ? WF_MIN(network->spans[node].latest_start - network->spans[WF_OUT].earliest_end,
+                         1e38)
+            : long_routes ? 0
+                          : -network->demands[node];
         if (self->chains.route[node] == WF_NO_NODE)
             missing[count++] = wf_float_key((float)key, node);
     }
@@ -136,30 +173,31 @@ static int32_t list_missing(const inserter *self, wf_keyed *missing, wf_keyed *s
     return count;
 }
 
-bool wf_insert_missing(wf_fleet_job *job, wf_routes *routes) {
+bool wf_insert_missing(wf_fleet_job *job, int32_t vehicles, wf_routes *routes) {
     const wf_network *network = job->network;
     wf_arena *arena = job->arena;
     const wf_block *mark = arena->newest;
-    int32_t count = network->count;
     inserter self = {.job = job,
-                     .members = WF_NEW(arena, int32_t, count),
-                     .tried = WF_ZEROED(arena, int32_t, count),
-                     .onward = WF_NEW(arena, wf_trip, count),
-                     .nodes = WF_NEW(arena, int32_t, count),
-                     .tails = network->spans ? WF_NEW(arena, wf_span, count) : NULL};
-    wf_keyed *missing = WF_NEW(arena, wf_keyed, 2 * count);
-    if (!wf_chains_create(routes, count, arena, &self.chains))
+                     .network = network,
+                     .routes = WF_NEW(arena, route_state, vehicles),
+                     .vehicles = vehicles,
+                     .onward = WF_NEW(arena, wf_trip, network->count),
+                     .heads = network->spans ? WF_NEW(arena, wf_span, network->count) : NULL};
+    wf_keyed *missing = WF_NEW(arena, wf_keyed, 2 * network->count);
+    if (!wf_chains_create(&(wf_routes){0}, network->count, arena, &self.chains))
         return false;
-    for (int32_t i = 0; i < routes->size; i++) {
-        int32_t node = routes->nodes[i];
-        if (node == WF_BACK)
-            self.members[self.route_count++] = routes->nodes[i - 1];
-        else
-            self.onward[node] = wf_trip_between(network, node, routes->nodes[i + 1]);
+    take_routes(&self, routes);
+    int32_t count = list_missing(&self, missing, missing + network->count);
+    self.reach = LEAST_REACH + ALL_REACHES / (count + 1);
+    for (int32_t i = 0; i < count; i++) {
+        /* With the budget over, the end of a route will do. */
+        if (i % 16 == 0 && wf_budget_over(job->budget))
+            self.reach = 1;
+        int32_t stop = wf_index_of(missing[i]);
+        insert(&self, stop, find_gap(&self, stop, wf_index_of(missing[WF_MAX(i - 1, 0)])));
     }
-    int32_t missing_count = list_missing(&self, missing, missing + count);
-    for (int32_t i = 0; i < missing_count; i++)
-        insert(&self, wf_index_of(missing[i]), find_gap(&self, wf_index_of(missing[i])));
+    for (int32_t route = 0; route < self.route_count; route++)
+        wf_name_route(&self.chains, self.routes[route].first);
     wf_list_chains(&self.chains, routes);
     wf_arena_release(arena, mark);
     return true;

@@ -4,8 +4,8 @@
 
 #include "fleet/job.h"
 
-/* Adds every stop that the routes lack, without using more vehicles than there are. It breaks a
- * rule only where it finds no other way. The routes are not assessed. */
-bool wf_insert_missing(wf_fleet_job *job, wf_routes *routes);
+/* Adds every stop that the routes lack, within a number of vehicles. It breaks a rule only where
+ * it finds no other way. The routes are not assessed. */
+bool wf_insert_missing(wf_fleet_job *job, int32_t vehicles, wf_routes *routes);
 
 #endif

@@ -4,7 +4,7 @@
 #include "fleet/recreate.h"
 
 /* A child is annealed around its seams, between these multiples of the job's last temperature. */
-#define HOT 3.2
+#define HOT 2.6
 #define COLD 0.55
 #define FEASIBLE_SHARE 0.78
 #define STEERING 0.02

@@ -4,9 +4,8 @@
 
 #include <float.h>
 
-/* Iterations in a second on one core, which only serve to divide the work. */
+/* Plain iterations in a second on one core, which only serve to divide the work. */
 #define PACE 2e6
-#define TIMED_PACE 6e5
 
 /* In costs for each unit of load or time that the first routes have. */
 #define USUAL_PRICE 4.0
@@ -38,7 +37,7 @@ double wf_fleet_progress(const wf_fleet_job *job) {
 
 double wf_fleet_iterations(const wf_fleet_job *job) {
     const wf_options *options = job->budget->options;
-    double pace = (job->network->rules.timed ? TIMED_PACE : PACE) * wf_team_size(job->team);
+    double pace = PACE / job->stint.weight * wf_team_size(job->team);
     double limit = options->iterations > 0 ? (double)options->iterations
                    : options->time > 0     ? pace * options->time
                                            : INFINITY;

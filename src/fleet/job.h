@@ -15,6 +15,7 @@ typedef struct {
     double used_before, used_after;
     int64_t iterations_before;
     double iterations;
+    double weight; /* of an iteration, against a plain one on short routes */
     bool until_feasible;
     double hot, cold; /* its first and last temperature */
 } wf_stint;
@@ -30,6 +31,7 @@ typedef struct {
     bool warm;        /* the first routes came from a good earlier plan */
     wf_stint stint;
     wf_routes best;
+    wf_routes tight; /* feasible with fewer vehicles than the first best, where such were found */
 } wf_fleet_job;
 
 /* Sets the unit and the prices, from the legs of these routes. */

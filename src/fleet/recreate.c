@@ -88,20 +88,25 @@ static void scan_times(const wf_roster *self, const visit *stop, wf_route *route
         return;
     const int32_t *nodes = route->nodes;
     wf_span own = district->spans[stop->node];
-    double affordable = (best->cost - fee) / self->prices.time;
+    double affordable = (best->cost - fee) / self->prices.time + route->overtime;
+    double too_late = own.latest_start + affordable;
     int32_t last = route->size - 2;
-    int32_t i = 0;
-    while (i < last && route->tails[last - i].latest_start < own.earliest_end - affordable)
-        i++;
-    for (; i <= last && route->heads[i].earliest_end <= own.latest_start + affordable; i++) {
+    int32_t i = WF_MIN(route->heads_known - 1, last);
+    while (i < last && route->heads[i].earliest_end <= too_late)
+        wf_head(district, route, ++i);
+    while (i > 0 && route->heads[i].earliest_end > too_late)
+        i--;
+    for (; i >= 0; i--) {
+        const wf_span *tail = wf_tail(district, route, i + 1);
+        if (tail->latest_start < own.earliest_end - affordable)
+            return;
         float cost =
             stop->arrivals[nodes[i]] + stop->departures[nodes[i + 1]] - route->legs[i] + fee;
         if (cost >= best->cost)
             continue;
         wf_span head =
             wf_join_spans(route->heads[i], wf_leg_time(district, nodes[i], stop->node), own);
-        wf_span whole = wf_join_spans(head, wf_leg_time(district, stop->node, nodes[i + 1]),
-                                      route->tails[last - i]);
+        wf_span whole = wf_join_spans(head, wf_leg_time(district, stop->node, nodes[i + 1]), *tail);
         double delay = wf_overtime(whole, district->rules.max_duration) - route->overtime;
         cost += (float)(self->prices.time * delay);
         if (cost < best->cost)
@@ -156,7 +161,7 @@ static inline gap find_gap(wf_roster *self, const visit *stop, float limit, kind
     if ((stop->demand - WF_MAX(rooms[0], rooms[1])) * self->prices.load < best.cost)
         scan_nearby(self, stop, &best, costs);
     int32_t idle = self->idle_count - self->idle_drafted;
-    if (stop->arrivals[WF_OUT] + stop->departures[WF_BACK] < best.cost && idle > 0)
+    if (stop->arrivals[WF_OUT] + stop->departures[WF_BACK] < best.cost && idle > self->withheld)
         scan(self, stop, &self->routes[self->idle[idle - 1]], 1, &best, costs);
     return best;
 }
@@ -170,8 +175,8 @@ static wf_route *draft_of(wf_roster *self, wf_route *route) {
     wf_copy_head(draft, route, route->size);
     self->idle_drafted += route->size == 2;
     if (self->district->rules.timed) {
-        memcpy(draft->heads, route->heads, (size_t)route->size * sizeof *draft->heads);
-        memcpy(draft->tails, route->tails, (size_t)route->size * sizeof *draft->tails);
+        wf_share_heads(draft, route, route->size - 1);
+        wf_share_tails(draft, route, route->size - 1);
     }
     return draft;
 }
@@ -202,8 +207,11 @@ static void insert(const wf_district *district, const visit *stop, wf_route *dra
     draft->legs[position] = in;
     draft->legs[position + 1] = out;
     draft->size++;
-    if (district->rules.timed)
-        wf_time_draft(district, draft, position + 1, position + 2);
+    if (district->rules.timed) {
+        draft->heads_known = position + 1;
+        draft->tails_known = draft->size - position - 2;
+        wf_time_route(district, draft, position);
+    }
 }
 
 static inline bool insert_removed(wf_roster *self, double allowance, kind costs) {

@@ -1,8 +1,5 @@
 #include "fleet/roster.h"
 
-/* Vectors may read and write this far past a route's end. */
-enum { SPARE = 3 * WF_LANES };
-
 /* The most nodes in a route: those of the lightest stops that overload it by half. */
 static int32_t longest_route(const wf_district *district, const wf_routes *routes) {
     double loads[WF_RANKS] = {0};
@@ -26,7 +23,7 @@ bool wf_roster_create(const wf_district *district, const wf_routes *routes, int3
                       wf_arena *arena, wf_roster *out) {
     int32_t vehicles = wf_count_routes(routes) + spare;
     int32_t longest = longest_route(district, routes);
-    size_t room = (size_t)(longest + SPARE + 15) / 16 * 16 | 16;
+    size_t room = (size_t)(longest + WF_ROUTE_SPARE + 15) / 16 * 16 | 16;
     size_t cells = room * (size_t)(vehicles + WF_MAX_DRAFTS);
     *out = (wf_roster){.district = district,
                        .routes = WF_NEW(arena, wf_route, vehicles),
@@ -56,24 +53,6 @@ bool wf_roster_create(const wf_district *district, const wf_routes *routes, int3
                        .tails = spans ? spans + 2 * offset + room : NULL};
     }
     return true;
-}
-
-void wf_time_draft(const wf_district *district, wf_route *draft, int32_t first, int32_t end) {
-    const int32_t *nodes = draft->nodes;
-    int32_t last = draft->size - 1;
-    draft->heads[0] = district->spans[WF_OUT];
-    draft->tails[0] = district->spans[WF_BACK];
-    first = WF_MAX(first, 1);
-    wf_span head = draft->heads[first - 1];
-    for (int32_t i = first; i <= last; i++)
-        draft->heads[i] = head = wf_join_spans(head, wf_leg_time(district, nodes[i - 1], nodes[i]),
-                                               district->spans[nodes[i]]);
-    end = WF_MIN(end, last);
-    wf_span tail = draft->tails[last - end];
-    for (int32_t i = end - 1; i > 0; i--)
-        draft->tails[last - i] = tail = wf_join_spans(
-            district->spans[nodes[i]], wf_leg_time(district, nodes[i], nodes[i + 1]), tail);
-    draft->overtime = last > 1 ? wf_overtime(head, district->rules.max_duration) : 0;
 }
 
 static void count_route(wf_roster *self, const wf_route *route, int32_t sign) {
@@ -115,6 +94,10 @@ static void enter_route(wf_roster *self, wf_route *route) {
     }
     if (tied)
         mark_free_runs(self, route);
+    if (self->district->rules.timed) {
+        wf_tail(self->district, route, 1);
+        wf_time_route(self->district, route, route->size - 2);
+    }
     route->cost = tally.cost;
     route->load = tally.load;
     self->room[route->number] = self->district->rules.capacity - tally.load;
@@ -135,8 +118,11 @@ static const int32_t *fill_route(wf_roster *self, wf_route *route, const int32_t
         route->legs[route->size - 1] = wf_leg_cost(district, from, *stops);
         route->nodes[route->size++] = *stops;
     }
-    if (district->rules.timed)
-        wf_time_draft(district, route, 0, route->size);
+    if (district->rules.timed) {
+        route->heads[0] = district->spans[WF_OUT];
+        route->tails[0] = district->spans[WF_BACK];
+        route->heads_known = route->tails_known = 1;
+    }
     enter_route(self, route);
     return stops;
 }

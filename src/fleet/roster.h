@@ -3,26 +3,10 @@
 #ifndef WF_FLEET_ROSTER_H
 #define WF_FLEET_ROSTER_H
 
-#include "base/cpu.h"
-#include "fleet/district.h"
 #include "fleet/job.h"
+#include "fleet/route.h"
 
 enum { WF_MAX_DRAFTS = 16, WF_MAX_REMOVED = 64 };
-
-typedef struct {
-    double cost, load;
-} wf_tally;
-
-typedef struct {
-    int32_t number; /* its place in the roster */
-    int32_t size;   /* of `nodes`, which begin with WF_OUT and end with WF_BACK */
-    double cost, load, overtime;
-    int32_t *nodes;
-    float *legs;       /* from each node to the next */
-    wf_tally *tallies; /* up to and with each node; not in a draft */
-    wf_span *heads;    /* up to and with each node */
-    wf_span *tails;    /* from each node on, counted from the last */
-} wf_route;
 
 /* A stop lies in a run of stops, from `first` up to `end`, that have no tied leg. */
 typedef struct {
@@ -42,6 +26,7 @@ typedef struct {
     wf_place *places; /* of each stop, leaving drafts aside */
     int32_t *idle;    /* the empty routes */
     int32_t idle_count;
+    int32_t withheld; /* of the empty routes, so many stay so */
 
     double cost;
     int32_t overloaded, late, barred; /* numbers of routes; a barred one takes a forbidden leg */
@@ -76,9 +61,6 @@ void wf_roster_result(wf_roster *roster, wf_routes *out);
 void wf_roster_commit(wf_roster *roster);
 void wf_roster_discard(wf_roster *roster);
 
-/* Brings a draft's timing up to date, where its nodes from `first` up to `end` are new. */
-void wf_time_draft(const wf_district *district, wf_route *draft, int32_t first, int32_t end);
-
 static inline int32_t wf_any_stop(wf_roster *roster) {
     return WF_FIRST_STOP +
            wf_random_below(&roster->random, roster->district->count - WF_FIRST_STOP);
@@ -110,41 +92,6 @@ static inline wf_route *wf_open_draft(wf_roster *roster, int32_t number) {
     draft->number = number;
     draft->overtime = 0;
     return draft;
-}
-
-/* Copies whole vectors, so both arrays must have that much to spare. */
-static inline void wf_copy_words(void *to, const void *from, int32_t count) {
-    wf_int_lanes *target = to;
-    const wf_int_lanes *source = from;
-    target[0] = source[0];
-    target[1] = source[1];
-    for (int32_t i = 2; i * WF_LANES < count; i++)
-        target[i] = source[i];
-}
-
-/* Begins a draft with a route's nodes up to `end`. */
-static inline void wf_copy_head(wf_route *draft, const wf_route *route, int32_t end) {
-    wf_copy_words(draft->nodes, route->nodes, end);
-    wf_copy_words(draft->legs, route->legs, end);
-    draft->size = end;
-    draft->cost = route->tallies[end - 1].cost;
-    draft->load = route->tallies[end - 1].load;
-}
-
-/* Adds a route's nodes from `first` up to `end` to a draft. They are none too often, and too
- * unpredictably, for a branch. */
-static inline void wf_append(const wf_district *district, wf_route *draft, const wf_route *route,
-                             int32_t first, int32_t end) {
-    int32_t size = draft->size;
-    float leg = wf_leg_cost(district, draft->nodes[size - 1], route->nodes[first]);
-    draft->legs[size - 1] = leg;
-    wf_copy_words(draft->nodes + size, route->nodes + first, end - first);
-    wf_copy_words(draft->legs + size, route->legs + first, end - first);
-    draft->size = size + end - first;
-    static const double ANY[] = {0, 1};
-    draft->cost +=
-        ANY[end > first] * (leg + (route->tallies[end - 1].cost - route->tallies[first].cost));
-    draft->load += route->tallies[end - 1].load - route->tallies[first - 1].load;
 }
 
 #endif

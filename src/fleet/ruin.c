@@ -111,13 +111,20 @@ static void append_spared(const wf_district *district, wf_route *draft, const cu
     wf_append(district, draft, taken->route, taken->spared, taken->spared_end);
 }
 
+/* Completes a draft. */
 static void append_tail(const wf_district *district, wf_route *draft, const cut *taken) {
     wf_append(district, draft, taken->route, taken->end, taken->route->size);
+    if (district->rules.timed) {
+        wf_share_tails(draft, taken->route, taken->route->size - taken->end);
+        wf_time_route(district, draft, draft->heads_known - 1);
+    }
 }
 
 static wf_route *draft_head(wf_roster *self, const cut *taken) {
     wf_route *draft = wf_open_draft(self, taken->route->number);
     wf_copy_head(draft, taken->route, taken->first);
+    if (self->district->rules.timed)
+        wf_share_heads(draft, taken->route, taken->first);
     append_spared(self->district, draft, taken);
     return draft;
 }
@@ -197,8 +204,6 @@ WF_FOR_EACH_CPU static double ruin(wf_roster *self, int32_t centre) {
     }
     for (; joined < count; joined++)
         append_tail(district, draft_head(self, &cuts[joined]), &cuts[joined]);
-    for (int32_t i = 0; district->rules.timed && i < self->draft_count; i++)
-        wf_time_draft(district, &self->drafts[i], 0, self->drafts[i].size);
     return wf_drafted_change(self);
 }
 

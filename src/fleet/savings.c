@@ -4,6 +4,7 @@
 
 /* Later rounds look for new neighbours among the ends of the routes that still have room. */
 enum { MOST_ROUNDS = 8 };
+enum { LONG_ROUTE = 100 };
 
 /* A join counts its own leg this much more, so that fewer routes run in arcs around the depot. */
 #define ROUNDNESS 0.4F
@@ -132,6 +133,14 @@ static void trace_routes(builder *self, wf_routes *out) {
     }
 }
 
+/* An open route runs outward if it is short. A long one is better built as a loop. */
+static bool routes_are_long(const wf_network *network) {
+    double load = 0;
+    for (int32_t node = WF_FIRST_STOP; node < network->count; node++)
+        load += network->demands[node];
+    return LONG_ROUTE * load < network->count * network->rules.capacity;
+}
+
 bool wf_build_by_savings(wf_fleet_job *job, wf_routes *out) {
     const wf_network *network = job->network;
     const wf_rules *rules = &network->rules;
@@ -139,7 +148,8 @@ bool wf_build_by_savings(wf_fleet_job *job, wf_routes *out) {
     const wf_block *mark = arena->newest;
     builder self = {.job = job,
                     .network = network,
-                    .reversible = rules->symmetric && !rules->timed && !network->problem->open,
+                    .reversible = rules->symmetric && !rules->timed &&
+                                  (!network->problem->open || routes_are_long(network)),
                     .links = wf_links_create(arena, network->count),
                     .ends = WF_ZEROED(arena, route_end, network->count),
                     .spans = rules->timed ? WF_NEW(arena, wf_span, network->count) : NULL};
@@ -150,7 +160,7 @@ bool wf_build_by_savings(wf_fleet_job *job, wf_routes *out) {
         nodes[node] = node;
         self.ends[node] =
             (route_end){node, network->demands[node], wf_trip_between(network, WF_OUT, node).cost,
-                        wf_trip_between(network, node, WF_BACK).cost};
+                        wf_trip_between(network, node, self.reversible ? WF_OUT : WF_BACK).cost};
         if (self.spans)
             self.spans[node] = network->spans[node];
     }

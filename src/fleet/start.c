@@ -1,8 +1,16 @@
 #include "fleet/start.h"
 
-#include "exact/packing.h"
 #include "fleet/insertion.h"
+#include "fleet/repack.h"
 #include "fleet/savings.h"
+
+/* Routes with windows that must be this long are built anew in the order of time, which savings
+ * know too little of. */
+enum { LONG_ROUTE = 100 };
+/* A smaller fleet is tried where it could save this share of the cost, with so many packing steps
+ * for each stop. */
+#define WORTHWHILE 0.002
+enum { PACKING_STEPS_PER_STOP = 300 };
 
 /* Copies routes, but of one that breaks a rule only the stops that it can take in turn. */
 static void keep_what_fits(const wf_network *network, const wf_routes *routes, wf_routes *out) {
@@ -24,10 +32,10 @@ static void keep_what_fits(const wf_network *network, const wf_routes *routes, w
 }
 
 /* Drops the routes with the least load, or else the fewest stops, until there are few enough. */
-static bool drop_surplus(wf_fleet_job *job, wf_routes *routes) {
+static bool drop_surplus(wf_fleet_job *job, int32_t vehicles, wf_routes *routes) {
     const wf_network *network = job->network;
     int32_t count = wf_count_routes(routes);
-    if (count <= network->vehicles)
+    if (count <= vehicles)
         return true;
     const wf_block *mark = job->arena->newest;
     wf_keyed *sizes = WF_NEW(job->arena, wf_keyed, 2 * count);
@@ -42,7 +50,7 @@ static bool drop_surplus(wf_fleet_job *job, wf_routes *routes) {
         first = end + 1;
     }
     wf_sort(sizes, sizes + count, count);
-    for (int32_t i = 0; i < count - network->vehicles; i++) {
+    for (int32_t i = 0; i < count - vehicles; i++) {
         int32_t first = wf_index_of(sizes[i]);
         for (int32_t j = wf_route_end(routes, first); j >= first; j--)
             routes->nodes[j] = WF_NO_NODE;
@@ -56,6 +64,54 @@ static bool drop_surplus(wf_fleet_job *job, wf_routes *routes) {
     return true;
 }
 
+/* Gives routes all the stops and no more than the vehicles, and assesses them. */
+static bool complete(wf_fleet_job *job, int32_t vehicles, wf_routes *routes) {
+    if (!drop_surplus(job, vehicles, routes))
+        return false;
+    bool whole = routes->size - wf_count_routes(routes) == job->network->count - WF_FIRST_STOP;
+    if (!whole && !wf_insert_missing(job, vehicles, routes))
+        return false;
+    wf_assess_routes(job->network, routes);
+    return true;
+}
+
+/* Room for a few more vehicles' loads may lie spread over all the routes, too thinly for any local
+ * change to gather it. Where the depot is far, it pays to pack tighter at the price of detours. */
+static bool try_fewer_vehicles(wf_fleet_job *job) {
+    const wf_network *network = job->network;
+    double load = 0;
+    for (int32_t node = WF_FIRST_STOP; node < network->count; node++)
+        load += network->demands[node];
+    int32_t used = wf_count_routes(&job->best);
+    int32_t surplus = used - (int32_t)ceil(load / network->rules.capacity);
+    if (surplus < WORTHWHILE * used || load == 0)
+        return true;
+    wf_routes *tight = &job->tight;
+    *tight = wf_routes_create(network->count, job->arena);
+    int32_t vehicles = used - (int32_t)ceil(0.95 * surplus);
+    if (!tight->nodes)
+        return false;
+    wf_copy_routes(tight, &job->best);
+    if (!complete(job, vehicles, tight))
+        return false;
+    if (!tight->feasible)
+        wf_repack_routes(job, vehicles, PACKING_STEPS_PER_STOP * (int64_t)network->count, tight);
+    wf_fleet_offer(job, tight);
+    return !job->arena->failed;
+}
+
+/* Whether the trips to and from the depot are most of the cost. */
+static bool depot_is_far(const wf_fleet_job *job) {
+    const wf_routes *routes = &job->best;
+    double trips = 0;
+    for (int32_t first = 0, end = 0; first < routes->size; first = end + 1) {
+        end = wf_route_end(routes, first);
+        trips += wf_trip_between(job->network, WF_OUT, routes->nodes[first]).cost;
+        trips += wf_trip_between(job->network, routes->nodes[end - 1], WF_BACK).cost;
+    }
+    return trips > 0.8 * routes->cost;
+}
+
 bool wf_start_routes(wf_fleet_job *job, const wf_routes *initial) {
     const wf_network *network = job->network;
     wf_routes *routes = &job->best;
@@ -66,61 +122,13 @@ bool wf_start_routes(wf_fleet_job *job, const wf_routes *initial) {
     double savings_cost = routes->cost;
     if (initial)
         keep_what_fits(network, initial, routes);
-    if (!drop_surplus(job, routes))
+    else if (network->problem->fleet.latest && wf_count_routes(routes) > network->vehicles &&
+             network->count / network->vehicles > LONG_ROUTE)
+        routes->size = 0;
+    if (!complete(job, network->vehicles, routes))
         return false;
-    bool complete = routes->size - wf_count_routes(routes) == network->count - WF_FIRST_STOP;
-    if (!complete && !wf_insert_missing(job, routes))
-        return false;
-    wf_assess_routes(network, routes);
     job->warm = initial && routes->feasible && routes->cost < savings_cost;
-    return true;
-}
-
-/* Lists the routes that a packing stands for, with the stops in the order that they had. */
-static void route_bins(const wf_routes *old, const int32_t *bins, wf_keyed *stops, wf_routes *out) {
-    int32_t count = 0;
-    for (int32_t i = 0; i < old->size; i++)
-        if (old->nodes[i] != WF_BACK)
-            stops[count++] = wf_key((uint32_t)bins[old->nodes[i] - WF_FIRST_STOP], old->nodes[i]);
-    wf_sort(stops, stops + count, count);
-    out->size = 0;
-    for (int32_t i = 0; i < count; i++) {
-        out->nodes[out->size++] = wf_index_of(stops[i]);
-        if (i + 1 == count || wf_key_of(stops[i + 1]) != wf_key_of(stops[i]))
-            out->nodes[out->size++] = WF_BACK;
-    }
-}
-
-bool wf_repack_routes(wf_fleet_job *job, int64_t effort, bool *impossible) {
-    const wf_network *network = job->network;
-    const wf_fleet *fleet = &network->problem->fleet;
-    if (job->best.feasible || !fleet->demands)
-        return true;
-    wf_arena *arena = job->arena;
-    const wf_block *mark = arena->newest;
-    int32_t count = network->count - WF_FIRST_STOP;
-    double *demands = WF_NEW(arena, double, count);
-    int32_t *bins = WF_NEW(arena, int32_t, count);
-    wf_keyed *stops = WF_NEW(arena, wf_keyed, 2 * count);
-    wf_routes packed = wf_routes_create(network->count, arena);
-    if (arena->failed)
-        return false;
-    for (int32_t i = 0, route = 0; i < job->best.size; i++) {
-        int32_t node = job->best.nodes[i];
-        route += node == WF_BACK;
-        if (node != WF_BACK) {
-            demands[node - WF_FIRST_STOP] = fleet->demands[network->stops[node]];
-            bins[node - WF_FIRST_STOP] = route;
-        }
-    }
-    wf_packing packing = wf_pack(demands, count, fleet->capacity, network->vehicles, bins, effort,
-                                 &job->random, job->budget, arena);
-    *impossible = packing == WF_UNPACKABLE;
-    if (packing == WF_PACKED) {
-        route_bins(&job->best, bins, stops, &packed);
-        wf_assess_routes(network, &packed);
-        wf_fleet_offer(job, &packed);
-    }
-    wf_arena_release(arena, mark);
-    return !arena->failed;
+    bool roomy =
+        !initial && routes->feasible && !network->rules.timed && !wf_budget_over(job->budget);
+    return !(roomy && depot_is_far(job)) || try_fewer_vehicles(job);
 }

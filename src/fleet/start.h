@@ -8,8 +8,4 @@
  * have every stop and no more vehicles than there are, but may break other rules. */
 bool wf_start_routes(wf_fleet_job *job, const wf_routes *initial);
 
-/* Where the job's best routes are overloaded, looks for a way to pack the loads, and offers routes
- * that have it. Sets `impossible` where it proves that there is none. */
-bool wf_repack_routes(wf_fleet_job *job, int64_t effort, bool *impossible);
-
 #endif

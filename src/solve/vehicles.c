@@ -2,6 +2,7 @@
 #include "base/status.h"
 #include "exact/routes.h"
 #include "fleet/engine.h"
+#include "fleet/repack.h"
 #include "fleet/start.h"
 #include "model/proof.h"
 #include "solve/fleet_obstacles.h"
@@ -81,12 +82,12 @@ static wf_status try_every_plan(wf_request *request, const wf_problem *problem, 
 static wf_status repack(wf_fleet_job *job, wf_error *error) {
     const wf_problem *problem = job->network->problem;
     int64_t steps = PACKING_STEPS + PACKING_STEPS_PER_STOP * (int64_t)problem->count;
-    bool impossible = false;
-    if (!wf_repack_routes(job, steps, &impossible))
-        return wf_out_of_memory(error);
-    return impossible ? wf_too_few_vehicles(problem, problem->fleet.vehicles + 1, error,
-                                            "whole orders do not pack so tightly")
-                      : WF_OK;
+    if (job->best.feasible || !problem->fleet.demands || !problem->fleet.vehicles)
+        return WF_OK;
+    if (wf_repack_routes(job, job->network->vehicles, steps, &job->best) == WF_UNPACKABLE)
+        return wf_too_few_vehicles(problem, problem->fleet.vehicles + 1, error,
+                                   "whole orders do not pack so tightly");
+    return job->arena->failed ? wf_out_of_memory(error) : WF_OK;
 }
 
 /* Ends with feasible routes in the job, an optimal plan in the request, or neither. */
