@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 
 file(STRINGS include/wayfare.h version_line REGEX "^#define WF_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
-project(wayfare VERSION ${version} LANGUAGES C DESCRIPTION "Shortest tours and paths")
+project(wayfare VERSION ${version} LANGUAGES C DESCRIPTION "Shortest tours, paths and vehicle routes")
 
 option(WAYFARE_TESTS "Build the C tests (needs cmocka)" OFF)
 option(WAYFARE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -8,6 +8,8 @@
 #define FOUNDED 0.55
 #define BRED 0.97
 #define STRICT_PRICE 1000.0
+/* Founders stop cooling this many times above the last temperature; their children go on. */
+#define FOUNDERS_WARMTH 2.3
 
 #define FEASIBLE_SHARE 0.5
 /* While no routes are feasible, prices rise about e to the power of 0.6 times this in a stint. */
@@ -59,12 +61,12 @@ static bool anneal(breeder *self, const wf_routes *start, double hot, double col
     double steps =
         WF_MAX((until - begun) * wf_fleet_iterations(job) / (WF_STEP * self->island_count), 1);
     self->climate.steering =
-        WF_MIN(job->stint.until_feasible ? SEEKING_RISE / steps : 1.0 / sqrt(steps), 0.5);
+        WF_MIN(job->stint.until_feasible ? SEEKING_RISE / steps : 1 / sqrt(steps), 0.5);
     for (int32_t i = 0; i < self->island_count; i++) {
-        self->islands[i].roster.prices = self->climate.usual;
-        wf_roster_load(&self->islands[i].roster, start);
-        self->islands[i].roster.withheld =
-            start == &job->tight && 1 ? self->islands[i].roster.idle_count : 0;
+        wf_roster *roster = &self->islands[i].roster;
+        roster->prices = self->climate.usual;
+        wf_roster_load(roster, start);
+        roster->withheld = start == &job->tight ? roster->idle_count : 0;
     }
     int64_t iterations = WF_STEP * (int64_t)WF_MIN(ceil(steps / 100), MOST_STEPS_PER_ROUND);
     bool going = true;
@@ -76,8 +78,17 @@ static bool anneal(breeder *self, const wf_routes *start, double hot, double col
         wf_routes *member = &self->members[self->member_count++];
         wf_roster_result(&self->islands[i].roster, member);
         wf_fleet_offer(job, member);
-        self->islands[i].roster.withheld = 0;
     }
+    return going;
+}
+
+/* Every third wave keeps to fewer vehicles, where a start with fewer is known. */
+static bool found(breeder *self, const wf_routes *start, int32_t waves) {
+    const wf_fleet_job *job = self->job;
+    bool going = true;
+    for (int32_t wave = 1; going && wave <= waves; wave++)
+        going = anneal(self, job->tight.feasible && wave % 3 == 2 ? &job->tight : start,
+                       job->stint.hot, FOUNDERS_WARMTH * job->stint.cold, FOUNDED * wave / waves);
     return going;
 }
 
@@ -188,17 +199,9 @@ bool wf_breed_routes(wf_fleet_job *job) {
     if (!set_up(&self, waves * self.island_count))
         return false;
     wf_copy_routes(&start, &job->best);
-    if (waves == 1) {
-        if (!anneal(&self, &start, stint->hot, stint->cold, BRED))
-            return true;
-    } else {
-        for (int32_t wave = 1; wave <= waves; wave++)
-            if (!anneal(&self, job->tight.feasible && wave % 3 == 2 % 3 ? &job->tight : &start,
-                        stint->hot, 2.3 * stint->cold, FOUNDED * wave / waves))
-                return true;
-        if (!breed(&self))
-            return true;
-    }
+    if (!(waves == 1 ? anneal(&self, &start, stint->hot, stint->cold, BRED)
+                     : found(&self, &start, waves) && breed(&self)))
+        return true;
     self.member_count = 0;
     self.climate.usual =
         (wf_prices){STRICT_PRICE * job->prices.load, STRICT_PRICE * job->prices.time};

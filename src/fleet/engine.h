@@ -5,8 +5,9 @@
 
 #include "fleet/job.h"
 
-/* A search that ends at the first feasible routes. An effort of 1 is a short one. */
-bool wf_seek_feasible_routes(wf_fleet_job *job, int64_t effort);
+/* A search that ends at the first feasible routes. Each of the `tries` before it makes it four
+ * times as long. */
+bool wf_seek_feasible_routes(wf_fleet_job *job, int32_t tries);
 
 /* Improves feasible routes. Uses up the budget or, where that has no limit, a stint that depends on
  * the size. It leaves about `spare` iterations for other work, but never more than a quarter. */

@@ -38,10 +38,9 @@ double wf_fleet_progress(const wf_fleet_job *job) {
 double wf_fleet_iterations(const wf_fleet_job *job) {
     const wf_options *options = job->budget->options;
     double pace = PACE / job->stint.weight * wf_team_size(job->team);
-    double limit = options->iterations > 0 ? (double)options->iterations
-                   : options->time > 0     ? pace * options->time
-                                           : INFINITY;
-    return WF_MIN(limit, job->stint.iterations);
+    double by_count = options->iterations > 0 ? (double)options->iterations : INFINITY;
+    double by_time = options->time > 0 ? pace * options->time : INFINITY;
+    return WF_MIN(WF_MIN(by_count, by_time), job->stint.iterations);
 }
 
 bool wf_fleet_gauge(wf_fleet_job *job, const wf_routes *routes) {

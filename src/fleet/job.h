@@ -28,7 +28,7 @@ typedef struct {
     wf_random random;
     double unit;      /* the size of a change in cost that matters */
     wf_prices prices; /* the usual ones, which a search begins with */
-    bool warm;        /* the first routes came from a good earlier plan */
+    bool warm;        /* the first routes are too good, or too hard won, to melt lightly */
     wf_stint stint;
     wf_routes best;
     wf_routes tight; /* feasible with fewer vehicles than the first best, where such were found */

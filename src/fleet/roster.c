@@ -130,7 +130,7 @@ static const int32_t *fill_route(wf_roster *self, wf_route *route, const int32_t
 void wf_roster_load(wf_roster *roster, const wf_routes *routes) {
     static const int32_t NO_STOPS[] = {WF_BACK};
     roster->cost = 0;
-    roster->overloaded = roster->late = roster->barred = roster->idle_count = 0;
+    roster->overloaded = roster->late = roster->barred = roster->idle_count = roster->withheld = 0;
     const int32_t *next = routes->nodes;
     for (wf_route *route = roster->routes; route < roster->routes + roster->route_count; route++) {
         if (next < routes->nodes + routes->size)
@@ -139,6 +139,10 @@ void wf_roster_load(wf_roster *roster, const wf_routes *routes) {
             fill_route(roster, route, NO_STOPS);
     }
     wf_roster_keep(roster);
+}
+
+static int32_t *kept_stops(const wf_roster *self, int32_t number) {
+    return self->kept + (size_t)number * (size_t)self->longest;
 }
 
 void wf_roster_commit(wf_roster *roster) {
@@ -165,7 +169,7 @@ void wf_roster_discard(wf_roster *roster) {
 void wf_roster_keep(wf_roster *roster) {
     while (roster->changed_count > 0) {
         const wf_route *route = &roster->routes[roster->changed[--roster->changed_count]];
-        memcpy(roster->kept + (size_t)route->number * (size_t)roster->longest, route->nodes + 1,
+        memcpy(kept_stops(roster, route->number), route->nodes + 1,
                (size_t)(route->size - 1) * sizeof *route->nodes);
         roster->has_changed[route->number] = false;
     }
@@ -182,7 +186,7 @@ void wf_roster_result(wf_roster *roster, wf_routes *out) {
         wf_roster_keep(roster);
     *out = (wf_routes){out->nodes, 0, roster->kept_cost, roster->kept_feasible};
     for (int32_t number = 0; number < roster->route_count; number++) {
-        const int32_t *node = roster->kept + (size_t)number * (size_t)roster->longest;
+        const int32_t *node = kept_stops(roster, number);
         for (bool more = *node != WF_BACK; more; node++) {
             out->nodes[out->size++] = *node;
             more = *node != WF_BACK;

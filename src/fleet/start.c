@@ -11,6 +11,9 @@ enum { LONG_ROUTE = 100 };
  * for each stop. */
 #define WORTHWHILE 0.002
 enum { PACKING_STEPS_PER_STOP = 300 };
+/* Of the vehicles beyond those that the total load needs; to drop them all is often too hard. */
+#define SHARE_DROPPED 0.95
+#define FAR_SHARE 0.75
 
 /* Copies routes, but of one that breaks a rule only the stops that it can take in turn. */
 static void keep_what_fits(const wf_network *network, const wf_routes *routes, wf_routes *out) {
@@ -88,7 +91,7 @@ static bool try_fewer_vehicles(wf_fleet_job *job) {
         return true;
     wf_routes *tight = &job->tight;
     *tight = wf_routes_create(network->count, job->arena);
-    int32_t vehicles = used - (int32_t)ceil(0.95 * surplus);
+    int32_t vehicles = used - (int32_t)ceil(SHARE_DROPPED * surplus);
     if (!tight->nodes)
         return false;
     wf_copy_routes(tight, &job->best);
@@ -109,7 +112,7 @@ static bool depot_is_far(const wf_fleet_job *job) {
         trips += wf_trip_between(job->network, WF_OUT, routes->nodes[first]).cost;
         trips += wf_trip_between(job->network, routes->nodes[end - 1], WF_BACK).cost;
     }
-    return trips > 0.8 * routes->cost;
+    return trips > FAR_SHARE * routes->cost;
 }
 
 bool wf_start_routes(wf_fleet_job *job, const wf_routes *initial) {

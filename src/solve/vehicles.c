@@ -10,7 +10,7 @@
 
 /* A packing takes few steps; only a failure takes them all, in under a second for a small fleet. */
 enum { PACKING_STEPS = 70000000, PACKING_STEPS_PER_STOP = 10000 };
-/* Each try at a first feasible plan has four times the effort of the last. */
+/* Of searches for a first feasible plan: without limits, and with. */
 enum { TRIES = 3, MOST_TRIES = 20 };
 /* Up to this size a proof takes a few hundredths of a second. */
 enum { FEW_STOPS = 16 };
@@ -85,8 +85,8 @@ static wf_status repack(wf_fleet_job *job, wf_error *error) {
     if (job->best.feasible || !problem->fleet.demands || !problem->fleet.vehicles)
         return WF_OK;
     if (wf_repack_routes(job, job->network->vehicles, steps, &job->best) == WF_UNPACKABLE)
-        return wf_too_few_vehicles(problem, problem->fleet.vehicles + 1, error,
-                                   "whole orders do not pack so tightly");
+        return wf_too_small_a_fleet(problem, problem->fleet.vehicles + 1, error,
+                                    "whole orders do not pack so tightly");
     return job->arena->failed ? wf_out_of_memory(error) : WF_OK;
 }
 
@@ -94,10 +94,9 @@ static wf_status repack(wf_fleet_job *job, wf_error *error) {
 static wf_status seek_feasible(wf_request *request, wf_fleet_job *job, wf_error *error) {
     int32_t most_tries = wf_budget_open_ended(job->budget) ? TRIES : MOST_TRIES;
     for (int32_t tries = 0; tries < most_tries && !request->plan; tries++) {
-        int64_t effort = (int64_t)1 << (2 * tries);
         if (job->best.feasible || wf_budget_over(job->budget))
             break;
-        if (!wf_seek_feasible_routes(job, effort))
+        if (!wf_seek_feasible_routes(job, tries))
             return wf_out_of_memory(error);
         if (!job->best.feasible && tries == 0)
             WF_TRY(try_every_plan(request, job->network->problem, WF_ROUTES_THOROUGH, error));
