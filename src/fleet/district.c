@@ -54,7 +54,7 @@ static void list_neighbours(wf_district *self, int32_t node, double lateness_cos
     const float *costs = self->costs + node * self->stride;
     const float *arrivals = self->arrivals + node * self->stride;
     float either_way[WF_MAX_DISTRICT];
-    if (self->rules.timed) {
+    if (self->times) {
         wf_span own = self->spans[node];
         for (int32_t other = 0; other < self->count; other++) {
             double travel = wf_leg_time(self, node, other);

@@ -37,7 +37,7 @@ WF_FOR_EACH_CPU static int32_t find_nearest(wf_shortlist *shortlist, const float
     if (count <= MOST_RANKED) {
         /* The last bits of a cost give way to its place in the list. */
         int32_t keys[MOST_RANKED + 2 * WF_LANES];
-        int32_t sorted[MOST_RANKED];
+        int32_t sorted[MOST_RANKED] = {0};
         for (int32_t i = 0; i < count; i++)
             keys[i] = (int32_t)(wf_key_of(wf_float_key(costs[items[i]], 0)) >> 8 << 7) | i;
         wf_sort_few(keys, count, sorted);

@@ -32,17 +32,19 @@ static wf_order draw_order(bool timed, uint32_t draw) {
     return (wf_order)((draw >= 3) + (draw >= 10) + (draw >= 15));
 }
 
-static void order_removed(wf_roster *self, int32_t *sorted) {
+/* Leaves the removed stops as sorted keys. */
+static void order_removed(wf_roster *self) {
     const wf_district *district = self->district;
     uint64_t bits = wf_random_next(&self->random);
     const uint8_t *ranks = district->ranks[draw_order(district->rules.timed, bits >> 60)];
-    int32_t *keys = self->removed;
+    int32_t keys[WF_MAX_REMOVED + 2 * WF_LANES];
     for (int32_t i = 0, count = self->removed_count; i < count; i++) {
-        uint32_t chance = ((uint32_t)keys[i] + (uint32_t)(bits >> 32)) * (uint32_t)bits;
+        int32_t node = self->removed[i];
+        uint32_t chance = ((uint32_t)node + (uint32_t)(bits >> 32)) * (uint32_t)bits;
         chance = (chance ^ chance >> 15) * 0x9e3779b1U >> (32 - RANK_SHIFT + NODE_BITS);
-        keys[i] |= ranks[keys[i]] << RANK_SHIFT | (int32_t)chance << NODE_BITS;
+        keys[i] = ranks[node] << RANK_SHIFT | (int32_t)chance << NODE_BITS | node;
     }
-    wf_sort_few(keys, self->removed_count, sorted);
+    wf_sort_few(keys, self->removed_count, self->removed);
 }
 
 /* ---- The cheapest gap ---- */
@@ -216,14 +218,13 @@ static void insert(const wf_district *district, const visit *stop, wf_route *dra
 
 static inline bool insert_removed(wf_roster *self, double allowance, kind costs) {
     const wf_district *district = self->district;
-    int32_t sorted[WF_MAX_REMOVED];
-    order_removed(self, sorted);
+    order_removed(self);
     /* To overlook a gap matters only if it is the best one. */
     int32_t blinking = wf_random_below(&self->random, BLINK_ONE_IN);
     /* Where a detour can be a saving, a later stop may make up for anything. */
     float limit = (float)(district->rules.metric ? WF_MIN(allowance, ANY_COST) : ANY_COST);
     for (int32_t i = 0; i < self->removed_count; i++) {
-        int32_t node = sorted[i] & ((1 << NODE_BITS) - 1);
+        int32_t node = self->removed[i] & ((1 << NODE_BITS) - 1);
         visit stop = {node, district->demands[node], district->arrivals + node * district->stride,
                       district->costs + node * district->stride};
         gap best = find_gap(self, &stop, limit, costs);

@@ -9,14 +9,19 @@ static int32_t longest_route(const wf_district *district, const wf_routes *route
         counts[district->ranks[WF_LARGEST_FIRST][node]]++;
     }
     double room = 1.5 * district->rules.capacity;
-    double longest = 2;
-    for (int rank = WF_RANKS - 1; rank >= 0 && room > 0; room -= loads[rank--])
-        longest += loads[rank] <= room ? counts[rank] : ceil(counts[rank] * room / loads[rank]);
+    int32_t longest = 2;
+    /* The stops of one rank are either equal, or no more than this. */
+    int32_t unequal = district->count / WF_RANKS + 1;
+    for (int rank = WF_RANKS - 1; rank >= 0 && room >= 0; rank--) {
+        longest += loads[rank] <= room ? counts[rank]
+                                       : (int32_t)(counts[rank] * room / loads[rank]) + unequal;
+        room -= loads[rank];
+    }
     for (int32_t first = 0, end = 0; first < routes->size; first = end + 1) {
         end = wf_route_end(routes, first);
         longest = WF_MAX(longest, end - first + 2);
     }
-    return (int32_t)longest + 1;
+    return longest + 1;
 }
 
 bool wf_roster_create(const wf_district *district, const wf_routes *routes, int32_t spare,

@@ -16,15 +16,15 @@ typedef struct {
 typedef struct {
     const wf_district *district;
     wf_random random;
-    wf_prices prices; /* of a unit of overload and of overtime */
+    wf_prices prices;
 
     wf_route *routes;
-    int32_t route_count; /* with the empty ones */
-    int32_t longest;     /* the most nodes that a route has room for */
-    int32_t position_bits;
-    double *room;     /* for more load in each route; -INFINITY while it has a draft */
-    wf_place *places; /* of each stop, leaving drafts aside */
-    int32_t *idle;    /* the empty routes */
+    int32_t route_count;   /* with the empty ones */
+    int32_t longest;       /* the most nodes that a route has room for */
+    int32_t position_bits; /* that hold any position in a route */
+    double *room;          /* for more load in each route; -INFINITY while it has a draft */
+    wf_place *places;      /* of each stop, leaving drafts aside */
+    int32_t *idle;         /* the empty routes */
     int32_t idle_count;
     int32_t withheld; /* of the empty routes, so many stay so */
 
