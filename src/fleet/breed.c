@@ -9,7 +9,7 @@
 #define BRED 0.97
 #define STRICT_PRICE 1000.0
 /* Founders stop cooling this many times above the last temperature; their children go on. */
-#define FOUNDERS_WARMTH 2.3
+#define FOUNDERS_WARMTH 2.0
 
 #define FEASIBLE_SHARE 0.5
 /* While no routes are feasible, prices rise about e to the power of 0.6 times this in a stint. */

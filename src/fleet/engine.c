@@ -6,7 +6,7 @@
 
 /* Temperatures in a job's units, for routes of this many stops that time does not bind. */
 #define HOT 0.75
-#define COLD 0.037
+#define COLD 0.044
 #define USUAL_STOPS 14.0
 
 /* With this many iterations for each stop, a search makes up for melting a good first plan. */

@@ -4,8 +4,8 @@
 #include "fleet/recreate.h"
 
 /* A child is annealed around its seams, between these multiples of the job's last temperature. */
-#define HOT 2.6
-#define COLD 0.55
+#define HOT 2.3
+#define COLD 0.45
 #define FEASIBLE_SHARE 0.78
 #define STEERING 0.02
 

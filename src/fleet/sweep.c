@@ -160,7 +160,7 @@ bool wf_anneal_by_regions(wf_fleet_job *job) {
     int32_t threads = wf_team_size(job->team);
     /* The sweeps and a stop's trials in each both grow as the root of its trials in all. */
     double trials = WF_REGION_SIZE *
-                    WF_MIN(WF_MAX(0.6 * sqrt(wf_fleet_iterations(job) / network->count), 3), 100);
+                    WF_MIN(WF_MAX(0.45 * sqrt(wf_fleet_iterations(job) / network->count), 3), 100);
     int32_t tasks_per_thread =
         WF_MIN(network->count / (2 * WF_REGION_SIZE * threads), MOST_TASKS_PER_THREAD);
     sweeper self = {.job = job,
