@@ -12,7 +12,7 @@
 #define FOUNDERS_WARMTH 2.0
 
 #define FEASIBLE_SHARE 0.5
-/* While no routes are feasible, prices rise about e to the power of 0.6 times this in a stint. */
+/* While no routes are feasible, this much steering raises a price ten thousand times in a stint. */
 #define SEEKING_RISE 18.0
 /* In a job's units: what a member gains by each leg in which it differs from any better one. */
 #define DIVERSITY 0.1

@@ -1,8 +1,9 @@
 #include "fleet/exchange.h"
 
-/* A child takes up to this share of the donor's routes, and one more. */
+/* A child takes up to this share of the donor's routes, or up to this many where that is more. */
 #define MOST_SHARE 0.18
-#define FEWEST_TOP 3.0
+#define MOST_OF_FEW 3.0
+/* Added at random to the share of a route that is covered, so that choices vary. */
 #define NOISE 0.1
 /* The share of the donor's stops that count as seams. */
 #define SEAM_SHARE 0.3
@@ -82,7 +83,7 @@ static int32_t most_covered(const wf_parent *parent, wf_random *random) {
 
 /* The parents take turns, each with the route that matches the other's choice best. */
 static void choose_routes(wf_parent *base, wf_parent *donor, int32_t centre, wf_random *random) {
-    double most = WF_MAX(MOST_SHARE * donor->route_count, FEWEST_TOP);
+    double most = WF_MAX(MOST_SHARE * donor->route_count, MOST_OF_FEW);
     int32_t wanted = 2 * (1 + (int32_t)(most * wf_random_unit(random)));
     int32_t unmatched = choose(donor, base, donor->route_of[centre]);
     /* Now and then one side gets a route more, which changes the number of vehicles. */

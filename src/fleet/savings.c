@@ -117,6 +117,15 @@ static int32_t list_roomy_ends(const builder *self, int32_t *nodes) {
     return kept;
 }
 
+/* Where the budget ends first, the order of the nodes gives routes that are at least compact. */
+static void join_along_curve(builder *self) {
+    const wf_network *network = self->network;
+    for (int32_t to = WF_FIRST_STOP + 1; to < network->count; to++)
+        if (wf_trip_between(network, to - 1, to).cost <
+            WF_MIN(self->ends[to - 1].back + self->ends[to].out, network->rules.forbidden))
+            try_joining(self, to - 1, to);
+}
+
 static void trace_routes(builder *self, wf_routes *out) {
     out->size = 0;
     for (int32_t first = WF_FIRST_STOP; first < self->network->count; first++) {
@@ -177,6 +186,8 @@ bool wf_build_by_savings(wf_fleet_job *job, wf_routes *out) {
         if (joins == 0 || count < 2 || round == MOST_ROUNDS)
             break;
     }
+    if (wf_budget_over(job->budget))
+        join_along_curve(&self);
     trace_routes(&self, out);
     wf_arena_release(arena, mark);
     return !arena->failed;

@@ -18,6 +18,8 @@ enum { FEW_STOPS = 16 };
 /* From this mean number of stops, the tour engine is worth so many iterations for each. */
 enum { LONG_ROUTE = 130 };
 #define POLISHING_PER_STOP 150.0
+/* For assessing and listing the routes after the budget has ended. */
+#define FINISHING_SECONDS_PER_STOP 1.5e-7
 
 /* Where distances obey the triangle inequality, two loops are no shorter than one through all their
  * stops, so a vehicle that can carry everything does best alone. */
@@ -153,6 +155,7 @@ wf_status wf_solve_vehicles(wf_request *request, const wf_problem *problem, wf_e
         return WF_OK;
     if (problem->count == 1 || is_one_tour(problem))
         return solve_as_tour(request, problem, error);
+    wf_budget_reserve(&request->budget, FINISHING_SECONDS_PER_STOP * problem->count);
     wf_network network;
     if (!wf_network_create(problem, &request->budget, request->team, &request->arena, &network))
         return wf_out_of_memory(error);
