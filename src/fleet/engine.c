@@ -80,21 +80,41 @@ static double usual_iterations(const wf_fleet_job *job) {
     return plain * wf_team_size(job->team) / weigh_iteration(job);
 }
 
+/* A short search cannot make up for melting good routes. */
+static void spare_the_heat(wf_fleet_job *job) {
+    double melting = wf_fleet_iterations(job) / (MELTING_PER_STOP * job->network->count);
+    job->stint.hot *= WF_MAX(0.2, WF_MIN(sqrt(melting), 1));
+}
+
+/* One long anneal has nothing to show until late. So a brief one comes first, for whoever ends the
+ * run early; and toward a target, a series of them that grow. */
+static bool anneal_briefly(wf_fleet_job *job, double iterations) {
+    double count = job->network->count;
+    bool aiming = job->budget->options->target > -INFINITY;
+    if (!aiming && (job->warm || iterations <= 2 * MELTING_PER_STOP * count))
+        return true;
+    double first = aiming ? 50 * count : iterations / 40;
+    for (int32_t round = 0; round == 0 || aiming; round++) {
+        if (ldexp(first, round) > iterations / 6 || wf_budget_over(job->budget))
+            break;
+        begin_stint(job, ldexp(first, round));
+        if (job->warm || round > 0)
+            spare_the_heat(job);
+        if (!run_stint(job))
+            return false;
+    }
+    return true;
+}
+
 bool wf_search_routes(wf_fleet_job *job, double spare) {
     double limit = wf_budget_open_ended(job->budget) ? usual_iterations(job) : INFINITY;
     begin_stint(job, limit);
     double iterations = wf_fleet_iterations(job);
-    double melting = iterations / (MELTING_PER_STOP * job->network->count);
-    /* One long anneal has nothing to show until late, so a brief one serves whoever ends it early.
-     */
-    if (melting > 2 && !job->warm && !fits_one_district(job)) {
-        job->stint.iterations = iterations / 40;
-        if (!run_stint(job))
-            return false;
-        begin_stint(job, limit);
-    }
+    if (!fits_one_district(job) && !anneal_briefly(job, iterations))
+        return false;
+    begin_stint(job, limit);
     job->stint.used_after -= (1 - job->stint.used_before) * WF_MIN(spare / iterations, 0.25);
     if (job->warm)
-        job->stint.hot *= WF_MAX(0.2, WF_MIN(sqrt(melting), 1));
+        spare_the_heat(job);
     return run_stint(job);
 }
