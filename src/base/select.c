@@ -1,10 +1,10 @@
 #include "base/select.h"
 
+#include "base/random.h"
+
 #include <math.h>
 
 #define OUTLIER 1e4F
-
-#include "base/random.h"
 
 void wf_select(wf_keyed *items, int32_t count, int32_t rank) {
     wf_random random = {0};

@@ -29,20 +29,23 @@ typedef struct {
     wf_climate climate;
 } breeder;
 
-/* Runs a task on each island, with so many iterations, and says whether the job goes on. */
-static bool run_round(breeder *self, wf_task_fn *task, int64_t iterations) {
+/* Runs a task on each island, with so many iterations, and returns how many in all. */
+static int64_t run_round(breeder *self, wf_task_fn *task, int64_t iterations) {
     wf_fleet_job *job = self->job;
     int64_t allowed = wf_budget_allow(job->budget, iterations * self->island_count);
     for (int32_t i = 0; i < self->island_count; i++)
         wf_budget_share(&self->islands[i].budget, job->budget, (allowed + i) / self->island_count);
     wf_parallel_for(job->team, self->island_count, task, self);
-    for (int32_t i = 0; i < self->member_count; i++)
-        wf_fleet_offer(job, &self->members[i]);
-    double cost = job->best.feasible ? job->best.cost : INFINITY;
+    return allowed;
+}
+
+/* Of the job's best routes, and of those that the islands are still annealing. */
+static double least_cost(const breeder *self) {
+    double cost = wf_feasible_cost(&self->job->best);
     for (int32_t i = 0; i < self->island_count; i++)
         if (self->islands[i].roster.kept_feasible)
             cost = WF_MIN(cost, self->islands[i].roster.kept_cost);
-    return !wf_fleet_over(job, cost, allowed);
+    return cost;
 }
 
 static void anneal_on_island(void *context, int32_t index, int32_t worker) {
@@ -72,7 +75,8 @@ static bool anneal(breeder *self, const wf_routes *start, double hot, double col
     bool going = true;
     for (double progress; going && (progress = wf_fleet_progress(job)) < until;) {
         self->climate.temperature = wf_cooled(hot, cold, (progress - begun) / (until - begun));
-        going = run_round(self, anneal_on_island, iterations);
+        int64_t done = run_round(self, anneal_on_island, iterations);
+        going = !wf_fleet_over(job, least_cost(self), done);
     }
     for (int32_t i = 0; i < self->island_count; i++) {
         wf_routes *member = &self->members[self->member_count++];
@@ -132,8 +136,6 @@ static void breed_on_island(void *context, int32_t index, int32_t worker) {
     (void)worker;
     breeder *self = context;
     wf_breed_island(self->job, &self->islands[index]);
-    /* The last child may have been cast off, and then is not the job's to report. */
-    self->islands[index].roster.kept_feasible = false;
 }
 
 /* The members dwindle to two on each island. Says whether the job goes on. */
@@ -149,7 +151,10 @@ static bool breed(breeder *self) {
         while (self->member_count - 1 >= wanted)
             drop_worst(self);
         migrate(self);
-        if (!run_round(self, breed_on_island, trials))
+        int64_t done = run_round(self, breed_on_island, trials);
+        for (int32_t i = 0; i < self->member_count; i++)
+            wf_fleet_offer(job, &self->members[i]);
+        if (wf_fleet_over(job, wf_feasible_cost(&job->best), done))
             return false;
     }
     return true;

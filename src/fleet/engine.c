@@ -52,7 +52,7 @@ static bool fits_one_district(const wf_fleet_job *job) {
 }
 
 static bool run_stint(wf_fleet_job *job) {
-    if (wf_fleet_over(job, job->best.feasible ? job->best.cost : INFINITY, 0))
+    if (wf_fleet_over(job, wf_feasible_cost(&job->best), 0))
         return true;
     const wf_block *mark = job->arena->newest;
     bool done = fits_one_district(job) ? wf_breed_routes(job) : wf_anneal_by_regions(job);

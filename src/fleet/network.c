@@ -222,9 +222,11 @@ static void scale_loads(wf_network *self) {
         limited
             ? floor(ldexp(fleet->capacity, shift) * (1 + 2 * TOLERANCE_SHARE * WF_LOAD_TOLERANCE))
             : ldexp(1, LOAD_BITS);
-    for (int32_t node = WF_FIRST_STOP; limited && node < self->count; node++)
+    for (int32_t node = WF_FIRST_STOP; limited && node < self->count; node++) {
         self->demands[node] =
             WF_MIN(ceil(ldexp(fleet->demands[self->stops[node]], shift)), self->rules.capacity);
+        self->load += self->demands[node];
+    }
 }
 
 static void list_spans(wf_network *self) {
@@ -238,11 +240,9 @@ static void list_spans(wf_network *self) {
         int32_t stop = self->stops[node];
         double service = node == WF_BACK ? 0 : wf_service(fleet, stop);
         double earliest = node == WF_BACK ? 0 : wf_earliest(fleet, stop);
-        bool closes = fleet->latest && !(node == WF_BACK && problem->open);
-        self->spans[node] =
-            (wf_span){.busy = service,
-                      .earliest_end = earliest + service,
-                      .latest_start = closes ? fleet->latest[stop] * lenience : INFINITY};
+        double latest = node == WF_BACK && problem->open ? INFINITY : wf_latest(fleet, stop);
+        self->spans[node] = (wf_span){
+            .busy = service, .earliest_end = earliest + service, .latest_start = latest * lenience};
         if (self->spans[node].latest_start < INFINITY)
             closing = WF_MAX(closing, self->spans[node].latest_start);
     }

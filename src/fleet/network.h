@@ -26,6 +26,7 @@ typedef struct {
     int32_t vehicles; /* never more than the stops */
     int32_t *stops;   /* of each node */
     double *demands;  /* in units that add up exactly */
+    double load;      /* of all stops */
     wf_span *spans;   /* NULL unless timed */
     float *spacings;  /* a weight, about 1, that grows with the distance between stops there */
     wf_graph graph;   /* has the nodes' points, unless costs come from a matrix */

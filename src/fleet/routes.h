@@ -35,6 +35,10 @@ static inline int32_t wf_count_routes(const wf_routes *routes) {
     return count;
 }
 
+static inline double wf_feasible_cost(const wf_routes *routes) {
+    return routes->feasible ? routes->cost : INFINITY;
+}
+
 /* Routes that break a rule give way to any that come later. */
 static inline bool wf_routes_beat(const wf_routes *routes, const wf_routes *rival) {
     return !rival->feasible || (routes->feasible && routes->cost < rival->cost);

@@ -144,10 +144,7 @@ static void trace_routes(builder *self, wf_routes *out) {
 
 /* An open route runs outward if it is short. A long one is better built as a loop. */
 static bool routes_are_long(const wf_network *network) {
-    double load = 0;
-    for (int32_t node = WF_FIRST_STOP; node < network->count; node++)
-        load += network->demands[node];
-    return LONG_ROUTE * load < network->count * network->rules.capacity;
+    return LONG_ROUTE * network->load < network->count * network->rules.capacity;
 }
 
 bool wf_build_by_savings(wf_fleet_job *job, wf_routes *out) {

@@ -82,12 +82,9 @@ static bool complete(wf_fleet_job *job, int32_t vehicles, wf_routes *routes) {
  * change to gather it. Where the depot is far, it pays to pack tighter at the price of detours. */
 static bool try_fewer_vehicles(wf_fleet_job *job) {
     const wf_network *network = job->network;
-    double load = 0;
-    for (int32_t node = WF_FIRST_STOP; node < network->count; node++)
-        load += network->demands[node];
     int32_t used = wf_count_routes(&job->best);
-    int32_t surplus = used - (int32_t)ceil(load / network->rules.capacity);
-    if (surplus < WORTHWHILE * used || load == 0)
+    int32_t surplus = used - (int32_t)ceil(network->load / network->rules.capacity);
+    if (surplus < WORTHWHILE * used || network->load == 0)
         return true;
     wf_routes *tight = &job->tight;
     *tight = wf_routes_create(network->count, job->arena);
@@ -121,16 +118,18 @@ bool wf_start_routes(wf_fleet_job *job, const wf_routes *initial) {
     /* Savings also give the scale where an initial plan is too poor or too short for that. */
     if (!wf_build_by_savings(job, routes) || !wf_fleet_gauge(job, routes))
         return false;
-    wf_assess_routes(network, routes);
-    double savings_cost = routes->cost;
-    if (initial)
+    double cost_to_beat = -INFINITY;
+    if (initial) {
+        wf_assess_routes(network, routes);
+        cost_to_beat = routes->cost;
         keep_what_fits(network, initial, routes);
-    else if (network->problem->fleet.latest && wf_count_routes(routes) > network->vehicles &&
-             network->count / network->vehicles > LONG_ROUTE)
+    } else if (network->problem->fleet.latest && wf_count_routes(routes) > network->vehicles &&
+               network->count / network->vehicles > LONG_ROUTE) {
         routes->size = 0;
+    }
     if (!complete(job, network->vehicles, routes))
         return false;
-    job->warm = initial && routes->feasible && routes->cost < savings_cost;
+    job->warm = routes->feasible && routes->cost < cost_to_beat;
     bool roomy =
         !initial && routes->feasible && !network->rules.timed && !wf_budget_over(job->budget);
     return !(roomy && depot_is_far(job)) || try_fewer_vehicles(job);

@@ -184,6 +184,6 @@ bool wf_anneal_by_regions(wf_fleet_job *job) {
     do {
         if (!sweep(&self))
             return false;
-    } while (!wf_fleet_over(job, self.routes.feasible ? self.routes.cost : INFINITY, 0));
+    } while (!wf_fleet_over(job, wf_feasible_cost(&self.routes), 0));
     return true;
 }

@@ -15,10 +15,6 @@ double wf_problem_duration(const wf_problem *problem, int32_t from, int32_t to) 
     return isnan(cost) ? NAN : travel_time(problem, from, to, cost);
 }
 
-static double amount_at(const double *amounts, int32_t stop) {
-    return amounts ? amounts[stop] : 0;
-}
-
 bool wf_drive_on(wf_drive *drive) {
     if (drive->position >= drive->last)
         return false;
@@ -38,7 +34,7 @@ bool wf_drive_on(wf_drive *drive) {
             drive->visit.start = fmax(drive->visit.arrival, fleet->earliest[stop]);
         if (fleet->demands)
             drive->so_far.load = drive->visit.load = wf_sum_add(&drive->load, fleet->demands[stop]);
-        drive->leaving = drive->visit.start + amount_at(fleet->service, stop);
+        drive->leaving = drive->visit.start + wf_service(fleet, stop);
     }
     drive->so_far.duration = drive->leaving - drive->so_far.departure;
     return true;
@@ -57,7 +53,7 @@ static double choose_departure(wf_drive drive) {
         last_chance = fmin(last_chance, fleet->latest[drive.stop] - busy);
         if (drive.position == 1 && drive.visit.start > drive.visit.arrival)
             wanted = drive.visit.start - busy;
-        busy += wf_is_back(&drive) ? 0 : amount_at(fleet->service, drive.stop);
+        busy += wf_is_back(&drive) ? 0 : wf_service(fleet, drive.stop);
     }
     if (drive.so_far.duration > fleet->max_duration)
         wanted = fmax(wanted, drive.leaving - fmax(busy, fleet->max_duration));
