@@ -1,4 +1,4 @@
-/* Wayfare: shortest tours, paths and vehicle routes.
+/* Wayfare: shortest tours, paths, vehicle routes and cheapest assignments.
  *
  * The library has no global state, never prints and never exits. A problem may be shared by
  * threads once it is set up. Stops are numbered from 0. Every `error` argument may be NULL, a
@@ -242,6 +242,163 @@ wf_options wf_options_default(void);
 wf_status wf_solve(const wf_problem *problem, const wf_options *options, wf_plan **out,
                    wf_error *error);
 
+/* ---- Assignment ----
+ *
+ * Matches rows to columns, each at most once. Rows and columns are numbered from 0. INFINITY
+ * forbids a pair, as -INFINITY also does when maximising; NAN is refused by wf_assign. */
+
+typedef struct wf_costs wf_costs;
+
+#define WF_UNMATCHED (-1)
+#define WF_MAX_SIDE 50000000 /* rows, and columns */
+
+/* Borrows a matrix, row by row, which must outlive the costs. It may be rewritten between calls. */
+wf_status wf_costs_from_matrix(const double *values, int32_t rows, int32_t columns, wf_costs **out,
+                               wf_error *error);
+
+typedef enum { WF_FLOAT64, WF_FLOAT32, WF_INT64, WF_INT32 } wf_number_type;
+
+/* Cell (i, j) is item i * row_stride + j * column_stride of `data`. Integers are read as doubles.
+ */
+typedef struct {
+    const void *data;
+    wf_number_type type;
+    int32_t rows, columns;
+    ptrdiff_t row_stride, column_stride;
+} wf_array;
+
+/* Borrows the data of a matrix of another type or layout. */
+wf_status wf_costs_from_array(const wf_array *array, wf_costs **out, wf_error *error);
+
+typedef struct {
+    int32_t row, column;
+    double cost;
+} wf_pair;
+
+/* Copies a sparse problem: pairs that are not listed are forbidden, and none is listed twice. */
+wf_status wf_costs_from_pairs(const wf_pair *pairs, int64_t count, int32_t rows, int32_t columns,
+                              wf_costs **out, wf_error *error);
+
+typedef enum { WF_ROWS, WF_COLUMNS } wf_side;
+
+/* Copies a label for each row, or each column. They must differ. NULL takes them away. */
+wf_status wf_costs_set_labels(wf_costs *costs, wf_side side, const char *const *labels,
+                              wf_error *error);
+
+int32_t wf_costs_size(const wf_costs *costs, wf_side side);
+
+/* INFINITY where a sparse problem does not list the pair. */
+double wf_costs_at(const wf_costs *costs, int32_t row, int32_t column);
+
+/* The label of a row or column, else its number from 1, written into `buffer`. */
+const char *wf_costs_id(const wf_costs *costs, wf_side side, int32_t index, wf_id_buffer *buffer);
+
+void wf_costs_free(wf_costs *costs);
+
+typedef enum {
+    WF_COSTS_UNIFORM,   /* from 0 to 1 */
+    WF_COSTS_INTEGERS,  /* from 1 to 100 */
+    WF_COSTS_EUCLIDEAN, /* between two sets of points in the unit square */
+    WF_COSTS_PRODUCT    /* row number times column number (Machol and Wien) */
+} wf_cost_family;
+
+typedef struct {
+    int32_t rows, columns;
+    wf_cost_family family;
+    uint64_t seed;
+    int32_t pairs_per_row; /* 0 gives a matrix; a sparse problem always has a full matching */
+    /* Instances of one seed that differ by this much, from 0 to 1, are there to learn from. */
+    double noise;
+    uint64_t noise_seed;
+} wf_cost_recipe;
+
+wf_status wf_generate_assignment(const wf_cost_recipe *recipe, wf_costs **out, wf_error *error);
+
+/* What counts as the best matching. Without a threshold, the shorter side is matched in full. */
+typedef struct {
+    bool maximize;
+    double threshold; /* matching is optional, and a pair counts by how far it beats this; or NAN */
+} wf_objective;
+
+/* When minimising, the duals prove a matching optimal like this; when maximising, each "at most"
+ * reads "at least". A pair's two duals add up to at most its cost, and to just that where it is
+ * matched. Unless all rows and columns must be matched, duals of the longer side (the columns of a
+ * square) are at most 0, and 0 where unmatched. Those of the other side are likewise held to the
+ * threshold, where there is one. */
+typedef struct {
+    int32_t rows, columns;
+    int32_t *column_of, *row_of;      /* of each row, and of each column; or WF_UNMATCHED */
+    double *row_duals, *column_duals; /* NULL in a matching that was read without them */
+    wf_objective objective;
+    double cost; /* the sum over the matched pairs */
+    double seconds;
+    int64_t iterations; /* the Hungarian method's dual updates; else searches for a path */
+    bool warm;          /* whether the solve began from the duals that it was given */
+} wf_matching;
+
+/* For matchings that the library returned. */
+void wf_matching_free(wf_matching *matching);
+
+/* A prediction of duals, attached to labels where there are any and otherwise to positions. */
+typedef struct wf_duals wf_duals;
+
+typedef enum {
+    WF_ASSIGN_AUTO,
+    WF_ASSIGN_HUNGARIAN /* the primal-dual method, as Dinitz et al. (2021) count its iterations */
+} wf_assign_method;
+
+/* How a prediction is made feasible. */
+typedef enum {
+    WF_REPAIR_REDUCE, /* keep one side's duals, and derive the other's from the costs */
+    WF_REPAIR_PEEL    /* lower both sides by at most twice the least total (Dinitz et al.) */
+} wf_repair;
+
+typedef struct {
+    size_t size; /* set by wf_assign_options_default */
+    wf_objective objective;
+    const wf_duals *duals; /* may be NULL; whatever they are, the answer is optimal */
+    wf_assign_method method;
+    wf_repair repair;
+    wf_progress_fn *on_progress; /* cancelling gives WF_ERR_NO_PLAN */
+    void *user;
+} wf_assign_options;
+
+wf_assign_options wf_assign_options_default(void);
+
+/* Finds an optimal matching, on the calling thread. NULL options means the defaults. */
+wf_status wf_assign(const wf_costs *costs, const wf_assign_options *options, wf_matching **out,
+                    wf_error *error);
+
+typedef struct {
+    double cost;
+    bool optimal; /* the matching has duals, and they prove it */
+} wf_verdict;
+
+/* Recomputes feasibility and cost from `column_of` and `objective`, without solver code, and
+ * verifies any duals to 1e-9 of the largest cost chosen. Duals that prove nothing are, like a
+ * broken rule, WF_ERR_INFEASIBLE. */
+wf_status wf_check_matching(const wf_costs *costs, const wf_matching *matching, wf_verdict *verdict,
+                            wf_error *error);
+
+/* Copies a matching's duals, with the labels of its costs, to start the next instance from. */
+wf_status wf_duals_from_matching(const wf_costs *costs, const wf_matching *matching, wf_duals **out,
+                                 wf_error *error);
+
+/* Copies a prediction of one's own, by position. NAN stands for a dual that is not known. */
+wf_status wf_duals_from_values(const double *row_duals, int32_t rows, const double *column_duals,
+                               int32_t columns, bool maximize, wf_duals **out, wf_error *error);
+
+void wf_duals_free(wf_duals *duals);
+
+/* Learns the duals with the least L1 loss over solved instances, which it need not keep. */
+typedef struct wf_learner wf_learner;
+
+wf_status wf_learner_create(wf_learner **out, wf_error *error);
+wf_status wf_learner_add(wf_learner *learner, const wf_costs *costs, const wf_matching *matching,
+                         wf_error *error);
+wf_status wf_learner_duals(const wf_learner *learner, wf_duals **out, wf_error *error);
+void wf_learner_free(wf_learner *learner);
+
 /* ---- Reading ---- */
 
 #define WF_MAX_INPUT_BYTES 2000000000
@@ -279,6 +436,16 @@ typedef enum {
  * with vehicles, each route is given the depot, and a visit to the depot begins a new route. */
 wf_status wf_plan_read(const wf_problem *problem, const wf_input *input, wf_match match,
                        wf_plan **out, wf_error *error);
+
+/* Reads a CSV matrix of any shape, or a list under the header row,col,cost. */
+wf_status wf_costs_read(const wf_input *input, wf_costs **out, wf_error *error);
+
+/* Reads a matching in any form that Wayfare stores, or a plain list of pairs. */
+wf_status wf_matching_read(const wf_costs *costs, const wf_input *input, wf_matching **out,
+                           wf_error *error);
+
+/* Reads stored duals, or those of a stored matching. */
+wf_status wf_duals_read(const wf_input *input, wf_duals **out, wf_error *error);
 
 /* ---- Writing ---- */
 
@@ -325,6 +492,15 @@ wf_status wf_failure_write(const char *name, wf_status status, const char *messa
  * so the caller gives a `scale` by which coordinates are multiplied. */
 wf_status wf_points_write(const wf_problem *problem, double scale, wf_format format,
                           wf_output *output, wf_error *error);
+
+/* As WF_FORMAT_REPORT, WF_FORMAT_JSON_LINE, WF_FORMAT_JSON or WF_FORMAT_CSV. */
+wf_status wf_matching_write(const wf_costs *costs, const wf_matching *matching, wf_format format,
+                            wf_output *output, wf_error *error);
+
+/* As CSV: a matrix, or a list where the costs are sparse. */
+wf_status wf_costs_write(const wf_costs *costs, wf_output *output, wf_error *error);
+
+wf_status wf_duals_write(const wf_duals *duals, wf_output *output, wf_error *error);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

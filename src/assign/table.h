@@ -1,0 +1,45 @@
+/* An assignment problem as the solvers see it: minimised, with no more rows than columns. */
+#ifndef WF_ASSIGN_TABLE_H
+#define WF_ASSIGN_TABLE_H
+
+#include "base/arena.h"
+#include "base/budget.h"
+
+typedef struct {
+    const double *costs;    /* INFINITY forbids a pair */
+    const int32_t *columns; /* of each cost; NULL where the row has one for every column */
+    int32_t count;
+} wf_row;
+
+typedef struct wf_table wf_table;
+
+struct wf_table {
+    int32_t rows, columns;
+    double skip; /* the cost of leaving a row unmatched; INFINITY where none may be */
+    bool sparse;
+    wf_row (*read)(const wf_table *table, int32_t row);
+    const void *source;
+};
+
+/* The row is valid until the next one is read. */
+static inline wf_row wf_table_row(const wf_table *table, int32_t row) {
+    return table->read(table, row);
+}
+
+/* A solver fills these arrays, whose duals are as wf_matching describes them. */
+typedef struct {
+    int32_t *column_of, *row_of;
+    double *row_duals, *column_duals;
+    int64_t iterations;
+    int32_t stuck; /* a row from which no alternating path leads to a free column */
+} wf_solution;
+
+typedef enum {
+    WF_SOLVED,
+    WF_STUCK,    /* infeasible: see `stuck`, and the matching so far */
+    WF_BAD_COST, /* NAN or -INFINITY */
+    WF_STOPPED,  /* by the budget */
+    WF_NO_MEMORY
+} wf_outcome;
+
+#endif
