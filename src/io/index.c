@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "base/status.h"
+#include "model/label_index.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,11 +13,8 @@ static const char *text_of(const wf_index *index, int32_t stop, wf_id_buffer *bu
 }
 
 static int32_t *slot_of_id(const wf_index *index, const char *id) {
-    uint64_t hash = 0;
-    for (const char *at = id; *at; at++)
-        hash = (hash ^ (unsigned char)*at) * 0x100000001b3U; /* FNV's prime */
     wf_id_buffer buffer;
-    for (hash = wf_hash(hash);; hash++) {
+    for (uint64_t hash = wf_text_hash(id);; hash++) {
         int32_t *slot = &index->slots[hash & index->mask];
         if (!*slot || strcmp(text_of(index, *slot - 1, &buffer), id) == 0)
             return slot;
