@@ -1,0 +1,1 @@
+"""What the assignment suites measure. Unlike the rest of the benchmark, it needs NumPy."""
