@@ -275,7 +275,8 @@ typedef struct {
     double cost;
 } wf_pair;
 
-/* Copies a sparse problem: pairs that are not listed are forbidden, and none is listed twice. */
+/* Copies a sparse problem: pairs that are not listed are forbidden, and none is listed twice. NAN
+ * is refused here. */
 wf_status wf_costs_from_pairs(const wf_pair *pairs, int64_t count, int32_t rows, int32_t columns,
                               wf_costs **out, wf_error *error);
 
@@ -287,7 +288,7 @@ wf_status wf_costs_set_labels(wf_costs *costs, wf_side side, const char *const *
 
 int32_t wf_costs_size(const wf_costs *costs, wf_side side);
 
-/* INFINITY where a sparse problem does not list the pair. */
+/* INFINITY where a sparse problem does not list the pair; NAN outside the rows and columns. */
 double wf_costs_at(const wf_costs *costs, int32_t row, int32_t column);
 
 /* The label of a row or column, else its number from 1, written into `buffer`. */

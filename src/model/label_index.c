@@ -47,3 +47,18 @@ void wf_label_index_free(wf_label_index *index) {
     free(index->slots);
     *index = (wf_label_index){.labels = index->labels};
 }
+
+bool wf_find_repeated_label(const wf_labels *labels, int32_t places[2]) {
+    wf_label_index index = {.labels = labels};
+    bool indexed = wf_label_index_update(&index);
+    places[0] = places[1] = WF_NO_LABEL;
+    for (int32_t i = 0; indexed && i < labels->count && places[0] == WF_NO_LABEL; i++) {
+        int32_t first = wf_label_index_find(&index, wf_label(labels, i));
+        if (first != i) {
+            places[0] = first;
+            places[1] = i;
+        }
+    }
+    wf_label_index_free(&index);
+    return indexed;
+}

@@ -22,6 +22,9 @@ int32_t wf_label_index_find(const wf_label_index *index, const char *text);
 
 void wf_label_index_free(wf_label_index *index);
 
+/* Gives the places of the first two equal labels, or WF_NO_LABEL twice. False without memory. */
+bool wf_find_repeated_label(const wf_labels *labels, int32_t places[2]);
+
 uint64_t wf_text_hash(const char *text);
 
 #endif
