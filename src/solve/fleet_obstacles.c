@@ -78,7 +78,7 @@ static wf_status report_first_fault(const wf_roads *roads, const wf_timing *best
     int32_t faults[WF_TOO_LONG + 1] = {0};
     int32_t firsts[WF_TOO_LONG + 1] = {0};
     for (int32_t stop = roads->problem->count - 1; stop >= 0; stop--) {
-        wf_verdict verdict =
+        wf_timeliness verdict =
             stop == roads->depot ? WF_IN_TIME : wf_judge_timing(roads, stop, best[stop]);
         faults[verdict]++;
         firsts[verdict] = stop;

@@ -53,7 +53,7 @@ double wf_least_duration(const wf_roads *roads, wf_timing timing) {
     return WF_MAX(timing.out, timing.start - wf_latest(roads->fleet, roads->depot)) + timing.back;
 }
 
-wf_verdict wf_judge_timing(const wf_roads *roads, int32_t stop, wf_timing timing) {
+wf_timeliness wf_judge_timing(const wf_roads *roads, int32_t stop, wf_timing timing) {
     const wf_fleet *fleet = roads->fleet;
     if (isinf(timing.start) || is_past(timing.start, wf_latest(fleet, stop)))
         return WF_LATE_THERE;

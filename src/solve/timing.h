@@ -32,10 +32,10 @@ typedef struct {
     double out, back; /* from the route's start to that, and from that to the route's end */
 } wf_timing;
 
-typedef enum { WF_IN_TIME, WF_LATE_THERE, WF_LATE_BACK, WF_TOO_LONG } wf_verdict;
+typedef enum { WF_IN_TIME, WF_LATE_THERE, WF_LATE_BACK, WF_TOO_LONG } wf_timeliness;
 
 /* A limit counts as broken only by more than the checker could forgive. */
-wf_verdict wf_judge_timing(const wf_roads *roads, int32_t stop, wf_timing timing);
+wf_timeliness wf_judge_timing(const wf_roads *roads, int32_t stop, wf_timing timing);
 
 double wf_least_duration(const wf_roads *roads, wf_timing timing);
 
