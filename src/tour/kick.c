@@ -72,7 +72,7 @@ static void bridge(wf_local_search *search, int32_t centre, wf_random *random) {
         gain += wf_edge_cost(graph, tail, head) - wf_edge_cost(graph, tail, other_head);
     }
     wf_keep_edit(search, gain);
-    wf_repair(search, -1);
+    wf_descend_from_queue(search, -1);
 }
 
 /* Brings the edge from `a` to `b` into the tour by a reversal, and holds it there. */
@@ -110,10 +110,10 @@ static void force(wf_local_search *search, int32_t node, wf_random *random) {
         }
         node = roam(search, node, random);
     }
-    wf_repair(search, -1);
+    wf_descend_from_queue(search, -1);
     for (int32_t i = 0; i < count; i++)
         wf_release_node(search, held[i]);
-    wf_repair(search, -1);
+    wf_descend_from_queue(search, -1);
 }
 
 void wf_kick(wf_local_search *search, int32_t centre, wf_random *random) {

@@ -106,7 +106,7 @@ static void improve_node(wf_local_search *search, int32_t node) {
             return;
 }
 
-void wf_repair(wf_local_search *search, wf_cost goal) {
+void wf_descend_from_queue(wf_local_search *search, wf_cost goal) {
     for (int64_t looked = 1; search->queue_size > 0 && search->tour->length > goal; looked++) {
         if (looked % POLL_INTERVAL == 0 && wf_budget_over(search->budget))
             break;
@@ -125,5 +125,5 @@ void wf_descend(wf_local_search *search, wf_cost goal, wf_random *random) {
         search->queued[node] = true;
         search->proven[node] = (wf_links){{WF_NO_NODE, WF_NO_NODE}};
     }
-    wf_repair(search, goal);
+    wf_descend_from_queue(search, goal);
 }

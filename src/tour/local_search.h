@@ -34,7 +34,7 @@ void wf_descend(wf_local_search *search, wf_cost goal, wf_random *random);
 void wf_keep_edit(wf_local_search *search, wf_cost gain);
 
 /* Descends from the queued nodes alone. */
-void wf_repair(wf_local_search *search, wf_cost goal);
+void wf_descend_from_queue(wf_local_search *search, wf_cost goal);
 
 /* Moves leave a held edge in the tour, as they do a fixed one, until its nodes are released. */
 void wf_hold_edge(wf_local_search *search, int32_t a, int32_t b);
