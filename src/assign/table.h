@@ -2,9 +2,11 @@
 #ifndef WF_ASSIGN_TABLE_H
 #define WF_ASSIGN_TABLE_H
 
+#include "assign/kernels.h"
 #include "base/arena.h"
 #include "base/budget.h"
 
+/* A full row may be read on to the next multiple of WF_PADDING, and has costs there too. */
 typedef struct {
     const double *costs;    /* INFINITY forbids a pair */
     const int32_t *columns; /* of each cost; NULL where the row has one for every column */
@@ -15,10 +17,10 @@ typedef struct wf_table wf_table;
 
 struct wf_table {
     int32_t rows, columns;
-    double skip; /* the cost of leaving a row unmatched; INFINITY where none may be */
     bool sparse;
     wf_row (*read)(const wf_table *table, int32_t row);
-    const void *source;
+    double (*cell)(const wf_table *table, int32_t row, int32_t column); /* where not sparse */
+    void *source;
 };
 
 /* The row is valid until the next one is read. */
@@ -26,12 +28,19 @@ static inline wf_row wf_table_row(const wf_table *table, int32_t row) {
     return table->read(table, row);
 }
 
-/* A solver fills these arrays, whose duals are as wf_matching describes them. */
+static inline double wf_table_cell(const wf_table *table, int32_t row, int32_t column) {
+    return table->cell(table, row, column);
+}
+
+/* A solver fills these arrays. With more columns than rows, the columns' duals end at most 0, and
+ * at 0 where unmatched. */
 typedef struct {
     int32_t *column_of, *row_of;
     double *row_duals, *column_duals;
     int64_t iterations;
-    int32_t stuck; /* a row from which no alternating path leads to a free column */
+    double largest_dual; /* in size, at any time: rounding errors are in proportion to it */
+    bool warm;           /* a prediction was used */
+    int32_t stuck;       /* a row from which no alternating path leads to a free column */
 } wf_solution;
 
 typedef enum {

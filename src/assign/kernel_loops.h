@@ -1,0 +1,160 @@
+/* The one source of the kernels. The including file names its copy with KERNELS. */
+#include "assign/kernels.h"
+#include "assign/lanes.h"
+
+#include <math.h>
+
+enum { CHUNK = 4 * LANES, CLASS_VECTORS = WF_CLASSES / LANES, LIST_VECTORS = WF_SHORTLIST / LANES };
+
+static inline lanes value_at(const wf_values *values, int32_t place) {
+    return load(values->costs + place) - load(values->duals + place);
+}
+
+static inline lanes least_of_four(const lanes *four) {
+    return lesser(lesser(four[0], four[1]), lesser(four[2], four[3]));
+}
+
+static double sweep(const wf_values *given, double *classes) {
+    const wf_values values = *given;
+    lanes least[CLASS_VECTORS];
+    for (int i = 0; i < CLASS_VECTORS; i++)
+        least[i] = everywhere(INFINITY);
+    /* A minimum may drop a NAN, but a sum keeps it. */
+    lanes witness = everywhere(INFINITY);
+    for (int32_t first = 0; first < values.width; first += WF_PADDING)
+        for (int chunk = 0; chunk < WF_PADDING / CHUNK; chunk++) {
+            lanes four[4];
+            for (int i = 0; i < 4; i++) {
+                int vector = 4 * chunk + i;
+                four[i] = value_at(&values, first + vector * LANES);
+                least[vector % CLASS_VECTORS] = lesser(least[vector % CLASS_VECTORS], four[i]);
+            }
+            store(values.minima + first / 4 + chunk * LANES, least_of_four(four));
+            witness += (four[0] + four[1]) + (four[2] + four[3]);
+        }
+    lanes all = least[0];
+    for (int i = 0; i < CLASS_VECTORS; i++) {
+        store(classes + i * LANES, least[i]);
+        all = lesser(all, least[i]);
+    }
+    return equal(witness, witness) == (1U << LANES) - 1 ? least_everywhere(all)[0] : NAN;
+}
+
+static double class_at_rank(const double *classes, int32_t rank) {
+    lanes least = everywhere(INFINITY);
+    for (int i = 0; i < CLASS_VECTORS; i++) {
+        lanes own = load(classes + i * LANES);
+        int_lanes at_or_below = {0};
+        for (int other = 0; other < WF_CLASSES; other++)
+            at_or_below -= classes[other] <= own;
+        int_lanes enough = at_or_below > rank;
+        least = lesser(least, (lanes)((enough & (int_lanes)own) |
+                                      (~enough & (int_lanes)everywhere(INFINITY))));
+    }
+    return least_everywhere(least)[0];
+}
+
+/* Most chunks have one or two bits, which are written without a branch. */
+static inline int32_t list_bits(uint32_t bits, int32_t first, int32_t *places) {
+    int32_t count = __builtin_popcount(bits);
+    uint64_t left = bits | (uint64_t)15 << 32;
+    for (int i = 0; i < 4; i++, left &= left - 1)
+        places[i] = first + __builtin_ctzll(left);
+    for (int i = 4; i < count; i++, left &= left - 1)
+        places[i] = first + __builtin_ctzll(left);
+    return count;
+}
+
+static int32_t list_below(const wf_values *given, double limit, int32_t *places) {
+    const wf_values values = *given;
+    lanes limits = everywhere(limit);
+    int32_t count = 0;
+    for (int32_t group = 0; group < values.width; group += 64 * CHUNK) {
+        int32_t end = values.width < group + 64 * CHUNK ? values.width : group + 64 * CHUNK;
+        uint64_t chunks = 0;
+        for (int32_t first = end - CHUNK; first >= group; first -= CHUNK)
+            chunks += chunks + (below(load(values.minima + first / 4), limits) != 0);
+        for (; chunks; chunks &= chunks - 1) {
+            int32_t first = group + CHUNK * __builtin_ctzll(chunks);
+            uint32_t bits = 0;
+            for (int i = 0; i < 4; i++)
+                bits |= below(value_at(&values, first + i * LANES), limits) << i * LANES;
+            count += list_bits(bits, first, places + count);
+        }
+    }
+    return count;
+}
+
+static int32_t list_equal(const wf_values *given, double level, int32_t start, int32_t wanted,
+                          int32_t *places) {
+    const wf_values values = *given;
+    lanes levels = everywhere(level);
+    int32_t count = 0;
+    int32_t first = start - start % WF_PADDING;
+    for (int32_t left = values.width; left > 0 && count < wanted; left -= CHUNK) {
+        if (below(levels, load(values.minima + first / 4)) != (1U << LANES) - 1) {
+            uint32_t bits = 0;
+            for (int i = 0; i < 4; i++)
+                bits |= equal(value_at(&values, first + i * LANES), levels) << i * LANES;
+            for (; bits && count < wanted; bits &= bits - 1)
+                places[count++] = first + __builtin_ctz(bits);
+        }
+        first = first + CHUNK < values.width ? first + CHUNK : 0;
+    }
+    return count;
+}
+
+static double relax(const wf_values *given, double offset, double *bounds) {
+    const wf_values values = *given;
+    lanes least = everywhere(INFINITY);
+    for (int32_t first = 0; first < values.width; first += CHUNK) {
+        lanes four[4];
+        for (int i = 0; i < 4; i++) {
+            int32_t place = first + i * LANES;
+            four[i] = lesser(value_at(&values, place) + offset, load(bounds + place));
+            store(bounds + place, four[i]);
+        }
+        store(values.minima + first / 4, least_of_four(four));
+        least = lesser(least, least_of_four(four));
+    }
+    return least_everywhere(least)[0];
+}
+
+static inline lanes listed_value(const wf_shortlist *list, const double *duals, int vector) {
+    return load(list->costs + vector * LANES) - gather(duals, list->columns + vector * LANES);
+}
+
+static wf_two_best two_best(const wf_shortlist *list, const double *duals) {
+    lanes values[LIST_VECTORS];
+    lanes best = values[0] = listed_value(list, duals, 0);
+    lanes second = everywhere(INFINITY);
+    for (int i = 1; i < LIST_VECTORS; i++) {
+        values[i] = listed_value(list, duals, i);
+        second = lesser(second, greater(best, values[i]));
+        best = lesser(best, values[i]);
+    }
+    for (int distance = 1; distance < LANES; distance *= 2) {
+        lanes other = swap_lanes(best, distance);
+        second = lesser(lesser(second, swap_lanes(second, distance)), greater(best, other));
+        best = lesser(best, other);
+    }
+    uint32_t bits = 1U << (WF_SHORTLIST - 1);
+    for (int i = 0; i < LIST_VECTORS; i++)
+        bits |= equal(values[i], best) << i * LANES;
+    return (wf_two_best){best[0], second[0], __builtin_ctz(bits)};
+}
+
+static uint32_t improvements(const wf_shortlist *list, const double *duals, double offset,
+                             double limit, const double *bounds, double *sums) {
+    uint32_t bits = 0;
+    for (int i = 0; i < LIST_VECTORS; i++) {
+        lanes sum = listed_value(list, duals, i) + offset;
+        store(sums + i * LANES, sum);
+        lanes bound = lesser(gather(bounds, list->columns + i * LANES), everywhere(limit));
+        bits |= below(sum, bound) << i * LANES;
+    }
+    return bits;
+}
+
+const wf_kernels KERNELS = {sweep, class_at_rank, list_below,  list_equal,
+                            relax, two_best,      improvements};

@@ -1,0 +1,68 @@
+/* The assignment solver's vector loops, compiled once for each instruction set. All give the same
+ * results. */
+#ifndef WF_ASSIGN_KERNELS_H
+#define WF_ASSIGN_KERNELS_H
+
+#include <stdint.h>
+
+enum {
+    WF_PADDING = 32,  /* widths are multiples of this, so that no loop has a remainder */
+    WF_CLASSES = 16,  /* a column's class is its number modulo this */
+    WF_SHORTLIST = 16 /* columns */
+};
+
+static inline int32_t wf_padded(int32_t count) {
+    return (count + WF_PADDING - 1) / WF_PADDING * WF_PADDING;
+}
+
+/* A row's best columns when it was last read. Spare places cost INFINITY. */
+typedef struct {
+    double costs[WF_SHORTLIST];
+    int32_t columns[WF_SHORTLIST];
+} wf_shortlist;
+
+/* The values costs[j] - duals[j]. A dual of -INFINITY hides a column, as it does the padding. */
+typedef struct {
+    const double *costs, *duals;
+    int32_t width;
+    /* A quarter as wide: each is the least of four values, so that lists can skip the rest. */
+    double *minima;
+} wf_values;
+
+typedef struct {
+    double best, second;
+    int32_t place; /* of the best */
+} wf_two_best;
+
+typedef struct {
+    /* Fills the minima, and each class's least value. Returns the least of all, or NAN. */
+    double (*sweep)(const wf_values *values, double *classes);
+
+    /* The least of the classes that has at least `rank` others at or below it. */
+    double (*class_at_rank)(const double *classes, int32_t rank);
+
+    /* These go by the minima of values that are nowhere higher. They fill `places`, which has
+     * room for the width and WF_PADDING more, and return how many they found. The second stops
+     * once it has `wanted`, and begins near `start`. */
+    int32_t (*list_below)(const wf_values *values, double limit, int32_t *places);
+    int32_t (*list_equal)(const wf_values *values, double level, int32_t start, int32_t wanted,
+                          int32_t *places);
+
+    /* Lowers `bounds` to the values plus `offset`. Fills the minima with theirs, and returns the
+     * least. */
+    double (*relax)(const wf_values *values, double offset, double *bounds);
+
+    wf_two_best (*two_best)(const wf_shortlist *list, const double *duals);
+
+    /* Fills `sums` with the list's values plus `offset`. Returns a bit for each that is below
+     * both `limit` and its column's bound. */
+    uint32_t (*improvements)(const wf_shortlist *list, const double *duals, double offset,
+                             double limit, const double *bounds, double *sums);
+} wf_kernels;
+
+extern const wf_kernels wf_baseline_kernels, wf_avx2_kernels, wf_avx512_kernels;
+
+/* Fills `usable`, the fastest first, and returns how many there are. */
+int32_t wf_usable_kernels(const wf_kernels *usable[3]);
+
+#endif

@@ -1,0 +1,90 @@
+/* Choosing a row's best columns, with a bound on the rest. */
+#include "assign/solver.h"
+#include "base/random.h"
+#include "base/select.h"
+
+enum { FEW = 2 * WF_SHORTLIST }; /* candidates that are ranked without a branch */
+
+double wf_sweep_row(wf_solver *self, int32_t row) {
+    wf_row read = self->row = wf_table_row(self->table, row);
+    wf_values *values = &self->values;
+    values->width = wf_padded(read.count);
+    values->costs = read.columns ? self->gathered : read.costs;
+    values->duals = read.columns ? self->zeros : self->duals;
+    if (read.columns) {
+        for (int32_t i = WF_MAX(values->width - WF_PADDING, 0), end = i + WF_PADDING; i < end; i++)
+            self->gathered[i] = INFINITY;
+        for (int32_t i = 0; i < read.count; i++)
+            self->gathered[i] = read.costs[i] - self->duals[read.columns[i]];
+    }
+    self->work += values->width;
+    return self->kernels->sweep(values, self->classes);
+}
+
+static double value_at(const wf_solver *self, int32_t place) {
+    return self->values.costs[place] - self->values.duals[place];
+}
+
+/* Moves the best of the found places to the front, and returns the least value of the others. The
+ * keys are coarse, so a near tie may go either way. */
+static double keep_best(wf_solver *self, int32_t count, double least) {
+    int32_t *found = self->found;
+    double bound = INFINITY;
+    if (count <= FEW) {
+        int32_t keys[FEW + 2 * WF_LANES] = {0};
+        int32_t sorted[FEW];
+        int32_t places[FEW];
+        memcpy(places, found, sizeof places);
+        for (int32_t i = 0; i < count; i++)
+            keys[i] = (int32_t)(wf_wide_key(value_at(self, places[i]) - least) >> 32 & -FEW) | i;
+        wf_sort_few(keys, count, sorted);
+        for (int32_t i = 0; i < count; i++)
+            found[i] = places[sorted[i] & (FEW - 1)];
+    } else {
+        for (int32_t i = 0; i < count; i++)
+            self->keyed[i] =
+                wf_key((uint32_t)(wf_wide_key(value_at(self, found[i]) - least) >> 31), found[i]);
+        wf_select(self->keyed, count, WF_SHORTLIST);
+        for (int32_t i = 0; i < count; i++)
+            found[i] = wf_index_of(self->keyed[i]);
+    }
+    for (int32_t i = WF_SHORTLIST; i < count; i++)
+        bound = WF_MIN(bound, value_at(self, found[i]));
+    return bound;
+}
+
+/* Lists the columns below the least value of one of the worse classes, which are about as many as
+ * a shortlist holds. Which class that takes depends on the costs, and is learned on the way. */
+static int32_t list_best(wf_solver *self, int32_t row, double least, double *bound) {
+    const wf_kernels *kernels = self->kernels;
+    *bound = kernels->class_at_rank(self->classes, self->rank);
+    int32_t count = kernels->list_below(&self->values, *bound, self->found);
+    if (count > WF_SHORTLIST) {
+        self->rank -= count > 22 && self->rank > 4;
+        *bound = keep_best(self, count, least);
+        return WF_SHORTLIST;
+    }
+    if (*bound == INFINITY || count == WF_SHORTLIST)
+        return count;
+    /* Rows begin at different places, so that they list different ones of many ties. */
+    int32_t start = (int32_t)((wf_hash((uint64_t)row) >> 32) * (uint64_t)self->row.count >> 32);
+    count += kernels->list_equal(&self->values, *bound, start, WF_SHORTLIST - count,
+                                 self->found + count);
+    self->rank += count < WF_SHORTLIST && self->rank < WF_CLASSES - 1;
+    return count;
+}
+
+void wf_shortlist_row(wf_solver *self, int32_t row, double least) {
+    wf_shortlist *list = &self->lists[row];
+    int32_t count = list_best(self, row, least, &self->bounds[row]);
+    const wf_row read = self->row;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t place = self->found[i];
+        list->costs[i] = read.costs[place];
+        list->columns[i] = read.columns ? read.columns[place] : place;
+    }
+    for (int32_t i = count; i < WF_SHORTLIST; i++) {
+        list->costs[i] = INFINITY;
+        list->columns[i] = 0;
+    }
+}

@@ -1,0 +1,115 @@
+/* What the parts of the fast assignment solver share.
+ *
+ * Only the columns have duals. A pair's value is its cost less its column's dual, and a row's dual
+ * is its least value, so any duals are feasible. A pair that has that value is tight. Once rows
+ * have been read, duals only fall and values only rise. */
+#ifndef WF_ASSIGN_SOLVER_H
+#define WF_ASSIGN_SOLVER_H
+
+#include "assign/table.h"
+#include "base/heap.h"
+#include "base/sort.h"
+
+enum { WF_FREE = WF_UNMATCHED };
+
+typedef struct {
+    const wf_table *table;
+    const wf_kernels *kernels;
+    wf_budget *budget;
+    wf_arena *arena;
+    int32_t rows, columns, width;
+
+    double *duals;      /* padded with -INFINITY */
+    double *free_duals; /* the same, but -INFINITY where the column is taken */
+    /* Columns that stay unmatched must end with the highest dual, `level`. Once no more of them
+     * are at that level than must stay, they belong to the pool: a row of zeros, numbered after
+     * the others, that holds many columns. */
+    double level;
+    int32_t spare; /* free columns at the level, beyond those that must stay */
+
+    int32_t *column_of, *row_of;
+    double *paid; /* the cost of each row's pair */
+    int32_t *free_rows;
+    int32_t free_count;
+
+    wf_shortlist *lists;
+    double *bounds; /* no column off a row's shortlist has a lower value; -INFINITY without one */
+    int32_t rank;   /* of the class that sets the limit for a shortlist */
+
+    /* The row that was swept last. */
+    wf_row row;
+    wf_values values;
+    double classes[WF_CLASSES];
+    int32_t *found;
+    wf_keyed *keyed;
+    double *gathered; /* a sparse row's values */
+    double *zeros;
+
+    /* The search for a path. */
+    double *distances; /* INFINITY outside a search */
+    double *lengths;   /* of the path to each settled column */
+    int32_t *previous, *settled, *touched, *scanned;
+    double *offsets, *path_costs, *hidden_duals;
+    wf_heap heap;
+
+    int64_t work, next_poll; /* in values looked at */
+    int64_t searches;
+} wf_solver;
+
+/* Whether the budget says to stop; asked only after a fair amount of work. */
+static inline bool wf_solver_stopped(wf_solver *self) {
+    if (self->work < self->next_poll)
+        return false;
+    if (wf_budget_over(self->budget))
+        return true;
+    self->next_poll = self->work + (1 << 20);
+    return false;
+}
+
+static inline void wf_pair_up(wf_solver *self, int32_t row, int32_t column, double cost) {
+    self->column_of[row] = column;
+    self->row_of[column] = row;
+    self->paid[row] = cost;
+}
+
+/* A matched row's dual. */
+static inline double wf_own_value(const wf_solver *self, int32_t row) {
+    return self->paid[row] - self->duals[self->column_of[row]];
+}
+
+/* ---- shortlist.c ---- */
+
+/* Reads a row, and returns its least value: NAN or -INFINITY where a cost is bad. */
+double wf_sweep_row(wf_solver *self, int32_t row);
+
+/* Renews the shortlist of the row that was just swept. */
+void wf_shortlist_row(wf_solver *self, int32_t row, double least);
+
+static inline double wf_refresh_row(wf_solver *self, int32_t row) {
+    double least = wf_sweep_row(self, row);
+    wf_shortlist_row(self, row, least);
+    return least;
+}
+
+/* ---- auction.c ---- */
+
+/* Moves the duals close to optimal ones, and leaves a matching that is nearly tight. */
+void wf_hold_auction(wf_solver *self);
+
+/* ---- The two searches for a shortest augmenting path from a free row ---- */
+
+typedef enum { WF_PATH_FOUND, WF_PATH_NONE, WF_PATH_ABANDONED } wf_path;
+
+/* Reads whole rows. */
+wf_path wf_search_densely(wf_solver *self, int32_t root);
+
+/* Reads shortlists. It changes no dual and no pair where it would take more work than allowed. */
+wf_path wf_search_shortlists(wf_solver *self, int32_t root, int64_t max_work);
+
+/* ---- pool.c ---- */
+
+void wf_set_level(wf_solver *self);
+void wf_take_free_column(wf_solver *self, int32_t column);
+void wf_level_pool(wf_solver *self);
+
+#endif

@@ -1,0 +1,224 @@
+/* The front door for assignment: views the costs as a table, has it solved, and solves it again
+ * with more care where that answer's digits cannot be trusted. */
+#include "assign/engine.h"
+#include "assign/hungarian.h"
+#include "assign/prediction.h"
+#include "assign/repair.h"
+#include "base/clock.h"
+#include "base/sort.h"
+#include "base/status.h"
+#include "model/matching.h"
+#include "solve/crowding.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Duals this many times the chosen costs still leave those twelve digits. */
+#define TRUSTED_RATIO 1e3
+/* Sums along a path of costs above the first could overflow, but not once scaled by the second. */
+#define LARGE_COST 1e290
+#define SMALL_SCALE 0x1p-64
+
+typedef struct {
+    const wf_costs *costs;
+    const wf_assign_options *options;
+    wf_budget budget;
+    wf_arena arena;
+    wf_matching *matching;
+    wf_view view;
+    wf_solution solution;
+    double largest_cost; /* of the table's finite ones, once they have been inspected */
+} request;
+
+wf_assign_options wf_assign_options_default(void) {
+    return (wf_assign_options){.size = sizeof(wf_assign_options), .objective = {false, NAN}};
+}
+
+static wf_status check_options(const wf_assign_options *options, wf_error *error) {
+    const char *fault =
+        options->size != sizeof *options ? "options must come from wf_assign_options_default()"
+        : options->method != WF_ASSIGN_AUTO && options->method != WF_ASSIGN_HUNGARIAN
+            ? "method is not one that this version has"
+        : options->repair != WF_REPAIR_REDUCE && options->repair != WF_REPAIR_PEEL
+            ? "repair is not one that this version has"
+            : NULL;
+    return fault ? wf_fail(error, WF_ERR_INPUT, "%s", fault) : WF_OK;
+}
+
+/* The fast solver notices a bad cost on its way, so this pass is made only where it must be. */
+static wf_status inspect_costs(request *self, wf_error *error) {
+    const wf_costs *costs = self->costs;
+    double *buffer = WF_NEW(&self->arena, double, costs->array.columns);
+    if (!buffer)
+        return wf_out_of_memory(error);
+    wf_objective objective = self->options->objective;
+    double largest = isnan(objective.threshold) ? 0 : fabs(objective.threshold);
+    for (int32_t row = 0; row < costs->array.rows; row++) {
+        wf_cost_row cells = wf_costs_row(costs, row, buffer);
+        for (int32_t i = 0; i < cells.count; i++) {
+            double cost = cells.values[i];
+            if (isfinite(cost))
+                largest = WF_MAX(largest, fabs(cost));
+            else if (isnan(cost) || (cost < 0 && !objective.maximize))
+                return wf_refuse_cost(costs, (wf_pair){row, i, cost}, error);
+        }
+    }
+    self->largest_cost = largest;
+    return WF_OK;
+}
+
+static double largest_of(const double *values, int32_t count, double largest) {
+    for (int32_t i = 0; i < count; i++)
+        largest = isnan(values[i]) ? INFINITY : WF_MAX(largest, fabs(values[i]));
+    return largest;
+}
+
+static wf_outcome run_hungarian(request *self, bool warm) {
+    const wf_table *table = &self->view.table;
+    wf_solution *solution = &self->solution;
+    if (!warm)
+        memset(solution->column_duals, 0, (size_t)table->columns * sizeof(double));
+    if (!warm || self->options->repair == WF_REPAIR_REDUCE)
+        wf_reduce_rows(table, true, solution);
+    solution->warm = warm;
+    solution->largest_dual = largest_of(solution->column_duals, table->columns, 0);
+    wf_outcome outcome = wf_hungarian(table, &self->budget, &self->arena, solution);
+    solution->largest_dual =
+        largest_of(solution->column_duals, table->columns, solution->largest_dual);
+    return outcome;
+}
+
+static wf_outcome attempt(request *self, double scale, bool careful) {
+    const wf_assign_options *options = self->options;
+    const wf_table *table = &self->view.table;
+    wf_arena *arena = &self->arena;
+    if (!wf_view_costs(self->costs, options->objective, scale, arena, &self->view))
+        return WF_NO_MEMORY;
+    double *duals = WF_NEW(arena, double, (size_t)table->rows + (size_t)table->columns);
+    int32_t *partners = WF_NEW(arena, int32_t, (size_t)table->rows + (size_t)table->columns);
+    if (arena->failed)
+        return WF_NO_MEMORY;
+    wf_solution *solution = &self->solution;
+    *solution = (wf_solution){.column_of = partners,
+                              .row_of = partners + table->rows,
+                              .row_duals = duals,
+                              .column_duals = duals + table->rows};
+    bool warm = options->duals && !careful &&
+                wf_predict_duals(options->duals, self->costs, &self->view, arena, solution);
+    if (warm && options->repair == WF_REPAIR_PEEL) {
+        wf_reduce_rows(table, false, solution);
+        wf_peel_duals(table, arena, solution->row_duals, solution->column_duals);
+        warm = largest_of(duals, table->rows + table->columns, 0) < LARGE_COST;
+    }
+    if (arena->failed)
+        return WF_NO_MEMORY;
+    if (options->method == WF_ASSIGN_HUNGARIAN)
+        return run_hungarian(self, warm);
+    wf_assign_hints hints = {.prediction = warm ? solution->column_duals : NULL,
+                             .careful = careful};
+    return wf_match_table(table, hints, &self->budget, arena, solution);
+}
+
+/* Turns the table's answer into the problem's. Returns the size of the largest cost chosen, on the
+ * table's scale. */
+static double fill_matching(request *self) {
+    const wf_view *view = &self->view;
+    const wf_solution *solution = &self->solution;
+    wf_matching *matching = self->matching;
+    int32_t *partners[2] = {matching->column_of, matching->row_of};
+    double *duals[2] = {matching->row_duals, matching->column_duals};
+    int32_t columns = wf_costs_size(self->costs, view->columns);
+    /* A square's duals are free to shift, but under a threshold the highest must be 0. */
+    double top = view->ceiling < INFINITY ? -INFINITY : 0;
+    for (int32_t column = 0; view->ceiling < INFINITY && column < view->table.columns; column++)
+        top = WF_MAX(top, solution->column_duals[column]);
+    for (int32_t column = 0; column < columns; column++) {
+        partners[view->columns][column] = WF_UNMATCHED;
+        duals[view->columns][column] = 0;
+    }
+    double largest = 0;
+    for (int32_t row = 0; row < view->table.rows; row++) {
+        int32_t column = solution->column_of[row];
+        double cost = column >= columns       ? INFINITY
+                      : view->rows == WF_ROWS ? wf_costs_at(self->costs, row, column)
+                                              : wf_costs_at(self->costs, column, row);
+        bool matched = isfinite(cost) && view->factor * cost < view->ceiling;
+        partners[view->rows][row] = matched ? column : WF_UNMATCHED;
+        duals[view->rows][row] = matching->objective.threshold;
+        if (matched) {
+            /* Adding zero turns -0 into 0. */
+            double dual = (solution->column_duals[column] - top) / view->factor + 0.0;
+            partners[view->columns][column] = row;
+            duals[view->columns][column] = dual;
+            duals[view->rows][row] = cost - dual;
+        }
+        largest = WF_MAX(largest, fabs(matched ? view->factor * cost : view->ceiling));
+    }
+    return largest;
+}
+
+static wf_status solve(request *self, wf_error *error) {
+    if (self->options->method == WF_ASSIGN_HUNGARIAN)
+        WF_TRY(inspect_costs(self, error));
+    wf_outcome outcome = attempt(self, 1, false);
+    double largest_dual = self->solution.largest_dual;
+    if (outcome == WF_SOLVED && largest_dual < LARGE_COST) {
+        double chosen = fill_matching(self);
+        if (chosen < LARGE_COST && largest_dual <= TRUSTED_RATIO * chosen)
+            return WF_OK;
+    }
+    if (outcome != WF_STOPPED && outcome != WF_NO_MEMORY) {
+        WF_TRY(inspect_costs(self, error));
+        bool large = self->largest_cost >= LARGE_COST;
+        if (outcome != WF_STUCK || large || largest_dual >= LARGE_COST)
+            outcome = attempt(self, 1, true);
+        if (large && (outcome == WF_STUCK || outcome == WF_BAD_COST ||
+                      (outcome == WF_SOLVED && (self->solution.largest_dual >= LARGE_COST ||
+                                                fill_matching(self) >= LARGE_COST))))
+            outcome = attempt(self, SMALL_SCALE, true);
+    }
+    if (outcome == WF_STUCK)
+        return wf_name_crowd(self->costs, &self->view, &self->solution, &self->arena, error);
+    if (outcome == WF_STOPPED)
+        return wf_fail(error, WF_ERR_NO_PLAN, "cancelled before a matching was found");
+    if (outcome != WF_SOLVED)
+        return wf_out_of_memory(error);
+    fill_matching(self);
+    wf_matching *matching = self->matching;
+    if (largest_of(matching->row_duals, matching->rows,
+                   largest_of(matching->column_duals, matching->columns, 0)) > DBL_MAX)
+        return wf_fail(error, WF_ERR_INPUT,
+                       "the costs are so large that their duals overflow; scale them down");
+    return WF_OK;
+}
+
+wf_status wf_assign(const wf_costs *costs, const wf_assign_options *options, wf_matching **out,
+                    wf_error *error) {
+    if (out)
+        *out = NULL;
+    if (!costs || !out)
+        return wf_fail(error, WF_ERR_INPUT, "costs and out must not be NULL");
+    wf_assign_options defaults = wf_assign_options_default();
+    request self = {.costs = costs, .options = options ? options : &defaults};
+    WF_TRY(check_options(self.options, error));
+    WF_TRY(wf_check_objective(costs, self.options->objective, error));
+    /* An exact answer takes as long as it takes. */
+    wf_options limits = {.iterations = INT64_MAX,
+                         .on_progress = self.options->on_progress,
+                         .user = self.options->user};
+    wf_budget_begin(&self.budget, &limits);
+    wf_matching *matching = self.matching =
+        wf_matching_create(costs->array.rows, costs->array.columns, self.options->objective);
+    wf_status status = matching ? solve(&self, error) : wf_out_of_memory(error);
+    wf_arena_free(&self.arena);
+    if (status != WF_OK) {
+        wf_matching_free(matching);
+        return status;
+    }
+    matching->cost = wf_matching_cost(costs, matching->column_of);
+    matching->iterations = self.solution.iterations;
+    matching->warm = self.solution.warm;
+    matching->seconds = wf_now() - self.budget.began;
+    *out = matching;
+    return WF_OK;
+}
