@@ -6,15 +6,15 @@ PYTHON ?= /usr/bin/python3
 
 BUILD_PACKAGES = gcc libc6-dev cmake libjansson-dev
 TEST_PACKAGES = $(BUILD_PACKAGES) clang-format clang-tidy libcmocka-dev pkgconf python3-venv
-BENCH_PACKAGES = $(BUILD_PACKAGES) python3 time
+BENCH_PACKAGES = $(BUILD_PACKAGES) python3 python3-venv time
 
-C_SOURCES = $(wildcard src/*/*.c cli/*.c examples/*.c tests/*.c)
+C_SOURCES = $(wildcard src/*/*.c cli/*.c bench/*/*.c examples/*.c tests/*.c)
 C_HEADERS = $(wildcard include/*.h src/*/*.h cli/*.h tests/*.h)
 TOOLS = .venv/bin
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: build demo install test lint test-c test-python format bench tools clean
+.PHONY: build demo install test lint test-c test-python format bench bench-assignment-tools tools clean
 
 build: build/Makefile
 	cmake --build build --parallel $(JOBS) --target wayfare
@@ -61,7 +61,22 @@ bench:
 	$(if $(DATA),,$(error Name the data folder: make bench DATA=folder [SUITE=name] [OPTIONS=...]))
 	@scripts/install-packages $(BENCH_PACKAGES)
 	@$(MAKE) build
+	$(if $(filter assignment%,$(or $(SUITE),assignments)),@$(MAKE) bench-assignment-tools)
 	$(PYTHON) -m bench --data "$(DATA)" $(OPTIONS) $(SUITE)
+
+bench-assignment-tools: build/Makefile build/assignment-loop.so build/bench-venv/installed
+	cmake --build build --parallel $(JOBS) --target wayfare_shared
+	cmake -S . -B build/avx2 -DWAYFARE_WIDEST=avx2
+	cmake --build build/avx2 --parallel $(JOBS) --target wayfare_shared
+
+build/assignment-loop.so: bench/assignment/loop.c include/wayfare.h | build/Makefile
+	$(CC) -std=c11 -O2 -Wall -Wextra -shared -fPIC -Iinclude -o $@ $<
+
+build/bench-venv/installed: bench/requirements.txt
+	@echo "Installing into $(@D):" $$(cat $<)
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
+	touch $@
 
 tools:
 	@scripts/install-packages $(TEST_PACKAGES)

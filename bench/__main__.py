@@ -48,7 +48,7 @@ def parse_arguments() -> argparse.Namespace:
     names = ", ".join([*GROUPS, *SUITES])
     add = parser.add_argument
     add("suites", nargs="*", metavar="SUITE", help=f"{names} (default: all)")
-    add("--data", type=Path, help="the folder that holds tsplib/ and cvrplib/")
+    add("--data", type=Path, help="the folder that holds tsplib/, cvrplib/ and uci/")
     add("--windows", type=Path, help="a folder of further instances with time windows")
     add("--full", action="store_true", help="every instance and peer setting, with longer caps")
     add("--seeds", type=int, help="how many seeds")

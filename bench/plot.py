@@ -1,4 +1,4 @@
-"""Gap against time as SVG: a small panel for each instance or set, both axes logarithmic."""
+"""Small panels as SVG: gap against time, with both axes logarithmic, or bars."""
 
 import math
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ LARGEST_GAP, SMALLEST_GAP = -1, -5
 COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#b8a000", "#666666")
 
 Curve = list[tuple[float, float]]  # (seconds, gap)
+Bars = dict[str, tuple[float, str]]  # The length and the text of each.
 
 
 def curve(runs: list[Run], solver: str, optimum: float) -> Curve:
@@ -29,6 +30,10 @@ def curve(runs: list[Run], solver: str, optimum: float) -> Curve:
 
 def label(x: int, y: int, text: str, anchor: str) -> str:
     return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{text}</text>'
+
+
+def heading(title: str) -> str:
+    return label(LEFT + WIDTH // 2, TOP - 8, f'<tspan font-weight="bold">{title}</tspan>', "middle")
 
 
 def panel(
@@ -46,7 +51,7 @@ def panel(
         return round(TOP + HEIGHT * (LARGEST_GAP - power) / (LARGEST_GAP - smallest_gap + 1))
 
     grid = ""
-    yield label(LEFT + WIDTH // 2, TOP - 8, f'<tspan font-weight="bold">{title}</tspan>', "middle")
+    yield heading(title)
     for gap in [0, *(10.0**power for power in range(smallest_gap, LARGEST_GAP + 1))]:
         grid += f"M{LEFT} {height_of(gap)}h{WIDTH}"
         yield label(LEFT - 6, height_of(gap) + 4, f"{100 * gap:g}%", "end")
@@ -86,6 +91,29 @@ def draw(charts: dict[str, dict[str, Curve]], caption: str, smallest_gap: int) -
     solvers = dict.fromkeys(solver for curves in charts.values() for solver in curves)
     colours = dict(zip(solvers, COLOURS, strict=False))
     panels = ["".join(panel(*chart, colours, smallest_gap)) for chart in charts.items()]
+    return lay_out(panels, caption, colours)
+
+
+def bar_panel(title: str, bars: Bars, colours: dict[str, str]) -> Iterator[str]:
+    longest = max(length for length, _ in bars.values())
+    step = HEIGHT // len(colours)
+    yield heading(title)
+    for index, (key, (length, text)) in enumerate(bars.items()):
+        # A quarter of the width is left for the text.
+        y, width = TOP + step * index + step // 2, max(1, round(0.75 * WIDTH * length / longest))
+        yield label(LEFT + 4, y + 4, key, "end")
+        yield f'<path d="M{LEFT + 10} {y}h{width}" stroke="{colours[key]}" stroke-width="18"/>'
+        yield label(LEFT + 14 + width, y + 4, text, "start")
+
+
+def draw_bars(charts: list[tuple[str, Bars]], caption: str) -> str:
+    """A panel for each title, on a linear scale of its own."""
+    keys = dict.fromkeys(key for _, bars in charts for key in bars)
+    colours = dict(zip(keys, COLOURS, strict=False))
+    return lay_out(["".join(bar_panel(*chart, colours)) for chart in charts], caption, colours)
+
+
+def lay_out(panels: list[str], caption: str, colours: dict[str, str]) -> str:
     width = PANEL_WIDTH * min(COLUMNS, len(panels))
     height = LEGEND_HEIGHT + PANEL_HEIGHT * math.ceil(len(panels) / COLUMNS)
     legend = "".join(

@@ -22,6 +22,10 @@ def duration(seconds: float) -> str:
     return f"{three_digits(seconds * 1000)} ms" if seconds < 1 else f"{three_digits(seconds)} s"
 
 
+def fine_duration(seconds: float) -> str:
+    return f"{three_digits(seconds * 1e6)} µs" if seconds < 1e-3 else duration(seconds)
+
+
 def gap(cost: float, reference: float) -> str:
     if math.isinf(cost):
         return "no tour"
@@ -59,7 +63,9 @@ def provenance(suite: Suite, results: Results) -> str:
         f"{verified:,} of {len(runs):,} runs ended with a {suite.product}, and each was verified."
     )
     if verified < len(runs):
-        text += " The others are peers that were cut off; their costs are as they printed them."
+        printed = any(run.trace for run in runs if not run.verified)
+        text += " The others are peers that were cut off"
+        text += "; their costs are as they printed them." if printed else "."
     if results.missing_peers:
         text += f" **Not installed, so not raced: {', '.join(results.missing_peers)}.**"
     return text
@@ -76,7 +82,7 @@ def publish(suite: Suite, results: Results, page: Path) -> None:
         picture = Path("plots", f"{suite.name}.svg")
         (page.parent / picture).parent.mkdir(exist_ok=True)
         (page.parent / picture).write_text(plot)
-        text += f"\n\n![Gap against time]({picture})"
+        text += f"\n\n![{suite.picture}]({picture})"
     opening, closing = f"<!-- {suite.name} -->\n", f"<!-- /{suite.name} -->"
     before, after = re.split(f"(?s){opening}.*{closing}", page.read_text())
     page.write_text(f"{before}{opening}{text}\n{closing}{after}")

@@ -48,6 +48,7 @@ class Suite(ABC):
     full: Settings
     library = "tsplib"  # The part of the data folder that it reads.
     product = "tour"
+    picture = "Gap against time"  # What its plot shows.
     options: tuple[str, ...] = ()  # Those that it cannot run without.
     peers: tuple[Solver, ...] = ()
     journalled = False  # Whether it has `entries`.

@@ -7,10 +7,11 @@ from numpy.random import Generator
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from bench.assignment.problem import Array, Problem, SparseProblem
+from bench.assignment.problem import FORBIDDING, Array, Problem, SparseProblem
 
 Family = Callable[[Generator, int], Problem]
 PAIRS_PER_ROW = 20
+BATCH_CELLS, LARGEST_BATCH = 500_000, 1000
 
 
 def distances(first: Array, second: Array, *, metric: str = "euclidean") -> Array:
@@ -126,7 +127,7 @@ OTHERS: dict[str, Family] = {
         random, random.random((size, size)), 0.5, np.inf
     ),
     "forbidden-1e15": lambda random, size: with_forbidden(
-        random, cube(2)(random, size).costs, 0.9, 1e15
+        random, cube(2)(random, size).costs, 0.9, FORBIDDING
     ),
     "nearly-square": nearly_square,
     "threshold": with_threshold,
@@ -176,3 +177,10 @@ FAMILIES = NAMED | OTHERS | SPARSE
 
 def make(name: str, size: int, seed: int) -> Problem:
     return FAMILIES[name](np.random.default_rng(seed), size)
+
+
+def batch(family: Family, size: int, seed: int) -> list[Problem]:
+    """Many where they are small, so that the processor cannot learn the branches of one."""
+    random = np.random.default_rng(seed)
+    count = min(max(1, BATCH_CELLS // size**2), LARGEST_BATCH)
+    return [family(random, size) for _ in range(count)]

@@ -1,5 +1,6 @@
 """The instances of Dinitz et al. (2021): points from the clusters of two halves of a data set."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -35,8 +36,8 @@ def cluster(points: Array, count: int, random: Generator) -> list[Array]:
     return [points[labels == label] for label in range(count)]
 
 
-def instances(path: Path, seed: int, *, integers: bool, clusters: int = CLUSTERS) -> list[Problem]:
-    """The training instances, and then the test instances."""
+@cache
+def matrices(path: Path, seed: int, clusters: int) -> list[Array]:
     random = np.random.default_rng(seed)
     points = random.permutation(np.loadtxt(path, delimiter=",", skiprows=1))
     first, second = (cluster(half, clusters, random) for half in np.array_split(points, 2))
@@ -44,5 +45,10 @@ def instances(path: Path, seed: int, *, integers: bool, clusters: int = CLUSTERS
     def sample(half: list[Array]) -> Array:
         return np.array([members[random.integers(len(members))] for members in half])
 
-    matrices = (distances(sample(first), sample(second)) for _ in range(TRAINING + TESTS))
-    return [Problem(np.floor(costs) if integers else costs) for costs in matrices]
+    return [distances(sample(first), sample(second)) for _ in range(TRAINING + TESTS)]
+
+
+def instances(path: Path, seed: int, *, integers: bool, clusters: int = CLUSTERS) -> list[Problem]:
+    """The training instances, and then the test instances."""
+    drawn = matrices(path, seed, clusters)
+    return [Problem(np.floor(costs) if integers else costs) for costs in drawn]

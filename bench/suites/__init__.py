@@ -1,6 +1,9 @@
 """Every suite. A new one needs a line here and a marked region in docs/benchmarks.md."""
 
 from bench.suite import Suite
+from bench.suites.assignment import Dense, HeldOutFamilies, OtherFamilies, Sparse
+from bench.suites.assignment_duals import Learned, Useless
+from bench.suites.assignment_memory import Memory
 from bench.suites.fleet import LargeFleet, OtherWindows, UniformFleet, Windows, XSet
 from bench.suites.fleet_scale import FleetScale, FleetThreads
 from bench.suites.large import Large
@@ -20,6 +23,20 @@ FLEETS = (
     FleetThreads(),
     FleetScale(),
 )
+# The Makefile knows these by their names, which begin with "assignment".
+ASSIGNMENTS = (
+    Dense(),
+    OtherFamilies(),
+    HeldOutFamilies(),
+    Sparse(),
+    Learned(),
+    Useless(),
+    Memory(),
+)
 
-SUITES: dict[str, Suite] = {suite.name: suite for suite in (*TOURS, *FLEETS)}
-GROUPS: dict[str, tuple[Suite, ...]] = {"tours": TOURS, "fleets": FLEETS}
+SUITES: dict[str, Suite] = {suite.name: suite for suite in (*TOURS, *FLEETS, *ASSIGNMENTS)}
+GROUPS: dict[str, tuple[Suite, ...]] = {
+    "tours": TOURS,
+    "fleets": FLEETS,
+    "assignments": ASSIGNMENTS,
+}
