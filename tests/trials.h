@@ -40,12 +40,16 @@ typedef struct {
 } trial;
 
 /* WAYFARE_TEST_ROUND=1, 2, ... runs every test on other problems. */
-static inline trial begin_trial(int32_t seed, int32_t count) {
+static inline wf_random round_random(int32_t seed) {
     const char *round = getenv("WAYFARE_TEST_ROUND");
     uint64_t shift = round ? strtoull(round, NULL, 10) << 32 : 0;
+    return wf_random_seeded(shift + (uint64_t)seed);
+}
+
+static inline trial begin_trial(int32_t seed, int32_t count) {
     trial self = {.seed = seed,
                   .count = count,
-                  .random = wf_random_seeded(shift + (uint64_t)seed),
+                  .random = round_random(seed),
                   .witness = test_calloc((size_t)count, sizeof(int32_t)),
                   .symmetric = true,
                   .start = WF_NO_STOP,

@@ -10,7 +10,7 @@
  * same search then mends that, from a virtual row that may take any number of columns at cost 0. */
 #include "assign/hungarian.h"
 
-#include "assign/heap.h"
+#include "base/heap.h"
 #include "base/sort.h"
 
 #include <math.h>
@@ -67,9 +67,12 @@ static inline bool offer(forest *self, int32_t row, int32_t column, double slack
     double tight_at = self->level + (slack < 0 ? 0 : slack);
     if (!(tight_at < self->column_levels[column]))
         return false;
+    if (self->column_levels[column] == INFINITY)
+        wf_heap_push(&self->frontier, column, tight_at);
+    else
+        wf_heap_lower(&self->frontier, column, tight_at);
     self->column_levels[column] = tight_at;
     self->parents[column] = row;
-    wf_heap_lower(&self->frontier, column);
     if (tight_at > self->level || !is_free(self, column))
         return false;
     augment(self, column);
@@ -115,7 +118,7 @@ static void clear(forest *self) {
     self->root_count = kept;
     self->level = 0;
     self->augmented = false;
-    wf_heap_clear(&self->frontier);
+    self->frontier.count = 0;
     for (int32_t row = 0; row < self->table->rows; row++) {
         self->row_levels[row] = INFINITY;
         self->spent[row] = false;
@@ -132,7 +135,7 @@ static void add_virtual_row(forest *self) {
         self->column_levels[column] = slack;
         self->parents[column] = VIRTUAL_ROW;
         if (slack > 0 || !is_free(self, column))
-            wf_heap_lower(&self->frontier, column);
+            wf_heap_push(&self->frontier, column, slack);
         self->wanted += slack > 0 && is_free(self, column);
     }
 }
@@ -218,9 +221,9 @@ wf_outcome wf_hungarian(const wf_table *table, wf_budget *budget, wf_arena *scra
                    .spent = WF_ZEROED(scratch, bool, rows),
                    .column_levels = WF_NEW(scratch, double, columns),
                    .parents = WF_NEW(scratch, int32_t, columns),
-                   .frontier = {.items = WF_NEW(scratch, int32_t, columns),
-                                .places = WF_ZEROED(scratch, int32_t, columns)}};
-    self.frontier.keys = self.column_levels;
+                   .frontier = {.keys = WF_NEW(scratch, double, columns + 4),
+                                .items = WF_NEW(scratch, int32_t, columns),
+                                .places = WF_NEW(scratch, int32_t, columns)}};
     wf_outcome outcome = scratch->failed ? WF_NO_MEMORY : solve(&self);
     wf_arena_release(scratch, mark);
     return outcome;
