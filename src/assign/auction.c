@@ -2,32 +2,32 @@
 #include "assign/solver.h"
 #include "base/select.h"
 
-enum { SAMPLE = 32 };
+enum { SAMPLE = 15 };
 
-static int ascending(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
-/* How far a typical shortlist reaches. */
-static double typical_gap(wf_solver *self) {
+/* How far a typical shortlist reaches, for each column on it. */
+static double typical_gap(wf_solver *self, bool stale) {
     double gaps[SAMPLE];
     int32_t count = 0;
     for (int32_t i = 0; i < SAMPLE; i++) {
         int32_t row = (int32_t)((int64_t)(2 * i + 1) * self->rows / (2 * SAMPLE));
-        double least = wf_refresh_row(self, row);
-        double values[WF_SHORTLIST];
+        if (stale)
+            wf_refresh_row(self, row);
         const wf_shortlist *list = &self->lists[row];
+        double least = INFINITY, most = -INFINITY;
         int32_t k = 0;
-        for (int j = 0; j < WF_SHORTLIST; j++) {
-            values[k] = list->costs[j] - self->duals[list->columns[j]] - least;
-            k += values[k] < INFINITY;
+        for (; k < WF_SHORTLIST && list->costs[k] < INFINITY; k++) {
+            double value = list->costs[k] - self->duals[list->columns[k]];
+            least = WF_MIN(least, value);
+            most = WF_MAX(most, value);
         }
-        qsort(values, k, 8, ascending);
-        if (k > 1 && values[WF_MIN(k - 1, 8)] > 0)
-            gaps[count++] = values[WF_MIN(k - 1, 8)];
+        if (most > least) {
+            double gap = (most - least) * 8 / (k - 1);
+            int32_t place = count++;
+            for (; place > 0 && gaps[place - 1] > gap; place--)
+                gaps[place] = gaps[place - 1];
+            gaps[place] = gap;
+        }
     }
-    qsort(gaps, count, 8, ascending);
     return count ? gaps[count / 2] : 0;
 }
 
@@ -35,6 +35,7 @@ static double typical_gap(wf_solver *self) {
 static void bid_round(wf_solver *self, double step, double most) {
     double slack = 1.0 * step;
     int32_t outbid = 0;
+    double extra = self->last ? 0.0 * step : step;
     for (int32_t i = 0; i < self->free_count; i++) {
         int32_t row = self->free_rows[i];
         const wf_shortlist *list = &self->lists[row];
@@ -45,7 +46,7 @@ static void bid_round(wf_solver *self, double step, double most) {
         }
         int32_t column = list->columns[choice.place];
         double lead = WF_MIN(choice.second, self->bounds[row]) - choice.best;
-        self->duals[column] -= WF_MIN(WF_MAX(lead, 0), most) + step;
+        self->duals[column] -= WF_MAX(WF_MIN(lead, most) + extra, step);
         int32_t loser = self->free_rows[outbid] = self->row_of[column];
         outbid += loser != WF_FREE;
         wf_pair_up(self, row, column, list->costs[choice.place]);
@@ -83,7 +84,7 @@ void wf_hold_auction(wf_solver *self) {
     for (int32_t row = 0; row < self->rows; row++)
         if (self->bounds[row] == -INFINITY)
             wf_refresh_row(self, row);
-    double gap = typical_gap(self);
+    double gap = typical_gap(self, false);
     if (gap == 0)
         return;
     int32_t few = 1.0 + 0.004 * self->rows;
@@ -93,12 +94,13 @@ void wf_hold_auction(wf_solver *self) {
         step *= 4.0;
     for (int i = 0; i < 30; i++) {
         if (climbs > 1)
-            gap = typical_gap(self);
+            gap = typical_gap(self, true);
         if (!(step > 0.02 * gap) || gap == 0)
             break;
         step /= 5.0;
+        self->last = !(step > 0.02 * gap);
         release_loose(self, step);
-        run_phase(self, step, gap, 20.0, few);
+        run_phase(self, step, gap, 20.0, self->last ? 0 : few);
     }
     release_loose(self, INFINITY);
 }

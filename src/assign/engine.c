@@ -2,40 +2,63 @@
 
 #include "assign/solver.h"
 
+enum { CACHE_LINE = 64 };
+
 static void fill(double *values, int32_t count, double value) {
     for (int32_t i = 0; i < count; i++)
         values[i] = value;
 }
 
+/* Hands out the next part of a block, on a cache line's boundary. With no block it only counts. */
+static void *carve(char *block, size_t *used, int32_t count, size_t size) {
+    size_t start = *used;
+    *used += ((size_t)count * size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return block ? block + start : NULL;
+}
+
+static inline size_t lay_out(wf_solver *self, char *block) {
+    size_t used = 0;
+    int32_t width = self->width;
+    int32_t rows = self->rows + 1;
+#define CARVE(field, count) self->field = carve(block, &used, count, sizeof *self->field)
+    CARVE(duals, width);
+    CARVE(free_duals, width);
+    CARVE(reached, width);
+    CARVE(distances, width);
+    CARVE(zeros, width);
+    CARVE(values.minima, width / 4);
+    CARVE(row_of, width);
+    CARVE(column_of, rows);
+    CARVE(paid, rows);
+    CARVE(free_rows, rows);
+    CARVE(bounds, rows);
+    CARVE(found, width + WF_PADDING);
+    CARVE(lengths, width);
+    CARVE(previous, width);
+    CARVE(settled, width);
+    CARVE(touched, width);
+    CARVE(scanned, rows);
+    CARVE(offsets, rows);
+    CARVE(path_costs, width);
+    CARVE(heap.keys, width + rows + 4);
+    CARVE(heap.items, width + rows);
+    CARVE(heap.places, width + rows);
+    CARVE(keyed, width);
+    CARVE(gathered, width);
+    CARVE(lists, rows);
+#undef CARVE
+    return used;
+}
+
 static bool allocate(wf_solver *self) {
-    wf_arena *arena = self->arena;
-    int32_t width = self->width, rows = self->rows + 1, items = width + rows;
-    self->duals = WF_NEW(arena, double, width);
-    self->free_duals = WF_NEW(arena, double, width);
-    self->column_of = WF_NEW(arena, int32_t, rows);
-    self->row_of = WF_NEW(arena, int32_t, width);
-    self->paid = WF_NEW(arena, double, rows);
-    self->free_rows = WF_NEW(arena, int32_t, rows);
-    self->lists = WF_NEW(arena, wf_shortlist, rows);
-    self->bounds = WF_NEW(arena, double, rows);
-    self->values.minima = WF_NEW(arena, double, width / 4);
-    self->found = WF_ZEROED(arena, int32_t, width + WF_PADDING);
-    self->keyed = WF_NEW(arena, wf_keyed, width);
-    self->gathered = WF_NEW(arena, double, width);
-    self->zeros = WF_ZEROED(arena, double, width);
-    self->distances = WF_NEW(arena, double, width);
-    self->lengths = WF_NEW(arena, double, width);
-    self->previous = WF_NEW(arena, int32_t, width);
-    self->settled = WF_NEW(arena, int32_t, width);
-    self->touched = WF_NEW(arena, int32_t, width);
-    self->scanned = WF_NEW(arena, int32_t, items);
-    self->offsets = WF_NEW(arena, double, items);
-    self->path_costs = WF_NEW(arena, double, width);
-    self->hidden_duals = WF_NEW(arena, double, width);
-    self->heap = (wf_heap){WF_NEW(arena, double, items + 4), WF_NEW(arena, int32_t, items),
-                           WF_NEW(arena, int32_t, items), 0};
-    if (arena->failed)
+    char *block = WF_NEW(self->arena, char, lay_out(self, NULL) + CACHE_LINE);
+    if (!block)
         return false;
+    lay_out(self, block + -(uintptr_t)block % CACHE_LINE);
+    int32_t width = self->width;
+    int32_t rows = self->rows + 1;
+    fill(self->zeros, width, 0);
+    memset(self->found, 0, WF_PADDING * sizeof *self->found);
     fill(self->duals, self->columns, 0);
     fill(self->duals + self->columns, width - self->columns, -INFINITY);
     fill(self->bounds, rows, -INFINITY);
@@ -46,15 +69,16 @@ static bool allocate(wf_solver *self) {
 }
 
 static void reduce_columns(wf_solver *self) {
-    for (int32_t row = 0; row < self->rows; row++) {
-        wf_values values = {wf_table_row(self->table, row).costs, self->duals, self->width,
-                            self->values.minima};
-        self->kernels->relax(&values, 0, self->distances);
+    double *least = self->reached;
+    for (int32_t row = 0; row < self->rows;) {
+        wf_batch batch = {.first = row == 0};
+        do
+            batch.costs[batch.count++] = wf_table_row(self->table, row++).costs;
+        while (!batch.first && batch.count < WF_BATCH && row < self->table->in_place);
+        self->kernels->relax(&batch, self->zeros, self->width, least, self->values.minima);
     }
-    for (int32_t column = 0; column < self->columns; column++) {
-        self->duals[column] = isfinite(self->distances[column]) ? self->distances[column] : 0;
-        self->distances[column] = INFINITY;
-    }
+    for (int32_t column = 0; column < self->columns; column++)
+        self->duals[column] = isfinite(least[column]) ? least[column] : 0;
 }
 
 /* How many different columns a sample of rows list, as a share of what chance would give. */
@@ -106,11 +130,22 @@ static wf_outcome match_greedily(wf_solver *self, bool small, int32_t *stuck) {
             *stuck = row;
             return WF_STUCK;
         }
-        take_tight_column(self, row, least);
         if (!small &&
             (self->table->sparse || (4.0 * self->free_count * self->columns > (double)row * row &&
-                                     4 * self->rows > 3 * self->columns)))
+                                     4 * self->rows > 3 * self->columns))) {
             wf_shortlist_row(self, row, least);
+            wf_two_best choice = self->kernels->two_best(&self->lists[row], self->duals);
+            if (choice.best == least && choice.second > least && self->bounds[row] > least) {
+                int32_t column = self->lists[row].columns[choice.place];
+                if (self->row_of[column] == WF_FREE) {
+                    wf_pair_up(self, row, column, self->lists[row].costs[choice.place]);
+                    self->free_duals[column] = -INFINITY;
+                } else
+                    self->free_rows[self->free_count++] = row;
+                continue;
+            }
+        }
+        take_tight_column(self, row, least);
         if (wf_solver_stopped(self))
             return WF_STOPPED;
     }
@@ -132,6 +167,7 @@ static void keep_tight_pairs(wf_solver *self) {
         if (column != WF_FREE) {
             double own = wf_own_value(self, row);
             double best = self->kernels->two_best(&self->lists[row], self->duals).best;
+            own -= 0x1p-52 * (fabs(own) + fabs(self->duals[column]));
             if (own <= best && (own <= self->bounds[row] || own <= wf_refresh_row(self, row)))
                 continue;
             self->row_of[column] = self->column_of[row] = WF_FREE;
@@ -141,14 +177,10 @@ static void keep_tight_pairs(wf_solver *self) {
 }
 
 static void count_spare(wf_solver *self) {
-    self->spare = self->rows - self->columns;
-    for (int32_t column = 0; column < self->width; column++) {
+    wf_set_level(self);
+    for (int32_t column = 0; column < self->width; column++)
         self->free_duals[column] =
             self->row_of[column] == WF_FREE ? self->duals[column] : -INFINITY;
-        self->spare += self->free_duals[column] == self->level;
-    }
-    if (self->rows == self->columns)
-        self->spare = -1;
 }
 
 /* Searches from each free row, and leaves those free that would take more work than allowed. */
@@ -236,7 +268,7 @@ wf_outcome wf_match_table(const wf_table *table, wf_assign_hints hints, wf_budge
                       .rows = table->rows,
                       .columns = table->columns,
                       .width = wf_padded(table->columns),
-                      .rank = 11,
+                      .rank = 9 * 8,
                       .next_poll = 1 << 20};
     wf_outcome outcome = allocate(&self) ? solve(&self, hints, solution) : WF_NO_MEMORY;
     if (outcome != WF_NO_MEMORY)

@@ -3,19 +3,22 @@
 #include "assign/lanes.h"
 
 #include <math.h>
+#include <stddef.h>
+
+#define INLINE static inline __attribute__((always_inline))
 
 enum { CHUNK = 4 * LANES, CLASS_VECTORS = WF_CLASSES / LANES, LIST_VECTORS = WF_SHORTLIST / LANES };
 
-static inline lanes value_at(const wf_values *values, int32_t place) {
+INLINE lanes value_at(const wf_values *values, int64_t place) {
     return load(values->costs + place) - load(values->duals + place);
 }
 
-static inline lanes least_of_four(const lanes *four) {
+INLINE lanes least_of_four(const lanes *four) {
     return lesser(lesser(four[0], four[1]), lesser(four[2], four[3]));
 }
 
 static double sweep(const wf_values *given, double *classes) {
-    const wf_values values = *given;
+    const wf_values values = {given->costs, given->duals, given->width, given->minima};
     lanes least[CLASS_VECTORS];
     for (int i = 0; i < CLASS_VECTORS; i++)
         least[i] = everywhere(INFINITY);
@@ -29,7 +32,7 @@ static double sweep(const wf_values *given, double *classes) {
                 four[i] = value_at(&values, first + vector * LANES);
                 least[vector % CLASS_VECTORS] = lesser(least[vector % CLASS_VECTORS], four[i]);
             }
-            store(values.minima + first / 4 + chunk * LANES, least_of_four(four));
+            store(values.minima + (uint32_t)first / 4 + chunk * LANES, least_of_four(four));
             witness += (four[0] + four[1]) + (four[2] + four[3]);
         }
     lanes all = least[0];
@@ -55,44 +58,61 @@ static double class_at_rank(const double *classes, int32_t rank) {
 }
 
 /* Most chunks have one or two bits, which are written without a branch. */
-static inline int32_t list_bits(uint32_t bits, int32_t first, int32_t *places) {
+INLINE int32_t list_bits(uint32_t bits, int32_t first, int32_t *places) {
     int32_t count = __builtin_popcount(bits);
-    uint64_t left = bits | (uint64_t)15 << 32;
-    for (int i = 0; i < 4; i++, left &= left - 1)
+    uint64_t left = bits | (uint64_t)3 << 32;
+    for (int i = 0; i < 2; i++, left &= left - 1)
         places[i] = first + __builtin_ctzll(left);
-    for (int i = 4; i < count; i++, left &= left - 1)
+    for (int i = 2; i < count; i++, left &= left - 1)
         places[i] = first + __builtin_ctzll(left);
     return count;
 }
 
-static int32_t list_below(const wf_values *given, double limit, int32_t *places) {
-    const wf_values values = *given;
+/* Without duals, the costs are the values, and those at the limit are listed too. */
+INLINE int32_t list_up_to(const wf_values values, double limit, int32_t *places) {
     lanes limits = everywhere(limit);
     int32_t count = 0;
     for (int32_t group = 0; group < values.width; group += 64 * CHUNK) {
         int32_t end = values.width < group + 64 * CHUNK ? values.width : group + 64 * CHUNK;
         uint64_t chunks = 0;
-        for (int32_t first = end - CHUNK; first >= group; first -= CHUNK)
-            chunks += chunks + (below(load(values.minima + first / 4), limits) != 0);
+        for (int32_t first = end - CHUNK; first >= group; first -= CHUNK) {
+            lanes minima = load(values.minima + (uint32_t)first / 4);
+            chunks +=
+                chunks + ((values.duals ? below(minima, limits) : at_most(minima, limits)) != 0);
+        }
         for (; chunks; chunks &= chunks - 1) {
             int32_t first = group + CHUNK * __builtin_ctzll(chunks);
             uint32_t bits = 0;
             for (int i = 0; i < 4; i++)
-                bits |= below(value_at(&values, first + i * LANES), limits) << i * LANES;
+                bits |= (values.duals ? below(value_at(&values, first + i * LANES), limits)
+                                      : at_most(load(values.costs + first + i * LANES), limits))
+                        << i * LANES;
             count += list_bits(bits, first, places + count);
         }
     }
     return count;
 }
 
+static int32_t list_below(const wf_values *values, double limit, int32_t *places) {
+    if (!values->duals)
+        __builtin_unreachable();
+    return list_up_to((wf_values){values->costs, values->duals, values->width, values->minima},
+                      limit, places);
+}
+
+static int32_t list_nearest(const double *distances, const double *minima, int32_t width,
+                            double level, int32_t *places) {
+    return list_up_to((wf_values){distances, NULL, width, (double *)minima}, level, places);
+}
+
 static int32_t list_equal(const wf_values *given, double level, int32_t start, int32_t wanted,
                           int32_t *places) {
-    const wf_values values = *given;
+    const wf_values values = {given->costs, given->duals, given->width, given->minima};
     lanes levels = everywhere(level);
     int32_t count = 0;
     int32_t first = start - start % WF_PADDING;
     for (int32_t left = values.width; left > 0 && count < wanted; left -= CHUNK) {
-        if (below(levels, load(values.minima + first / 4)) != (1U << LANES) - 1) {
+        if (at_most(load(values.minima + (uint32_t)first / 4), levels)) {
             uint32_t bits = 0;
             for (int i = 0; i < 4; i++)
                 bits |= equal(value_at(&values, first + i * LANES), levels) << i * LANES;
@@ -104,23 +124,46 @@ static int32_t list_equal(const wf_values *given, double level, int32_t start, i
     return count;
 }
 
-static double relax(const wf_values *given, double offset, double *bounds) {
-    const wf_values values = *given;
+INLINE double relax_rows(const wf_batch *batch, int count, bool first_pass, const double *duals,
+                         int32_t width, double *distances, double *minima) {
+    const double *costs[WF_BATCH];
+    lanes offsets[WF_BATCH];
+    for (int row = 0; row < count; row++) {
+        costs[row] = batch->costs[row];
+        offsets[row] = everywhere(batch->offsets[row]);
+    }
     lanes least = everywhere(INFINITY);
-    for (int32_t first = 0; first < values.width; first += CHUNK) {
+    for (int64_t first = 0; first < width; first += CHUNK, minima += LANES) {
         lanes four[4];
         for (int i = 0; i < 4; i++) {
-            int32_t place = first + i * LANES;
-            four[i] = lesser(value_at(&values, place) + offset, load(bounds + place));
-            store(bounds + place, four[i]);
+            int64_t place = first + i * LANES;
+            lanes sum = load(costs[0] + place) + offsets[0];
+            for (int row = 1; row < count; row++)
+                sum = lesser(sum, load(costs[row] + place) + offsets[row]);
+            four[i] = lesser(sum - load(duals + place),
+                             first_pass ? everywhere(INFINITY) : load(distances + place));
+            store(distances + place, four[i]);
         }
-        store(values.minima + first / 4, least_of_four(four));
+        store(minima, least_of_four(four));
         least = lesser(least, least_of_four(four));
     }
     return least_everywhere(least)[0];
 }
 
-static inline lanes listed_value(const wf_shortlist *list, const double *duals, int vector) {
+static double relax(const wf_batch *batch, const double *duals, int32_t width, double *distances,
+                    double *minima) {
+    if (batch->first)
+        return relax_rows(batch, 1, true, duals, width, distances, minima);
+    if (batch->count == 1)
+        return relax_rows(batch, 1, false, duals, width, distances, minima);
+    if (batch->count == 2)
+        return relax_rows(batch, 2, false, duals, width, distances, minima);
+    if (batch->count == 3)
+        return relax_rows(batch, 3, false, duals, width, distances, minima);
+    return relax_rows(batch, 4, false, duals, width, distances, minima);
+}
+
+INLINE lanes listed_value(const wf_shortlist *list, const double *duals, int vector) {
     return load(list->costs + vector * LANES) - gather(duals, list->columns + vector * LANES);
 }
 
@@ -156,5 +199,5 @@ static uint32_t improvements(const wf_shortlist *list, const double *duals, doub
     return bits;
 }
 
-const wf_kernels KERNELS = {sweep, class_at_rank, list_below,  list_equal,
-                            relax, two_best,      improvements};
+const wf_kernels KERNELS = {sweep, class_at_rank, list_below, list_equal,
+                            relax, list_nearest,  two_best,   improvements};

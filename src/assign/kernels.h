@@ -3,11 +3,13 @@
 #ifndef WF_ASSIGN_KERNELS_H
 #define WF_ASSIGN_KERNELS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
     WF_PADDING = 32,  /* widths are multiples of this, so that no loop has a remainder */
     WF_CLASSES = 16,  /* a column's class is its number modulo this */
+    WF_BATCH = 4,     /* rows */
     WF_SHORTLIST = 16 /* columns */
 };
 
@@ -29,6 +31,14 @@ typedef struct {
     double *minima;
 } wf_values;
 
+/* Rows that are relaxed in one pass. */
+typedef struct {
+    const double *costs[WF_BATCH];
+    double offsets[WF_BATCH];
+    int32_t count;
+    bool first; /* the distances are not set yet */
+} wf_batch;
+
 typedef struct {
     double best, second;
     int32_t place; /* of the best */
@@ -48,9 +58,14 @@ typedef struct {
     int32_t (*list_equal)(const wf_values *values, double level, int32_t start, int32_t wanted,
                           int32_t *places);
 
-    /* Lowers `bounds` to the values plus `offset`. Fills the minima with theirs, and returns the
-     * least. */
-    double (*relax)(const wf_values *values, double offset, double *bounds);
+    /* Lowers each distance to the least over the batch of cost + offset - dual. Fills the minima
+     * with those of the distances, and returns the least. */
+    double (*relax)(const wf_batch *batch, const double *duals, int32_t width, double *distances,
+                    double *minima);
+
+    /* Lists the places of the distances that are at most `level`, by their minima. */
+    int32_t (*list_nearest)(const double *distances, const double *minima, int32_t width,
+                            double level, int32_t *places);
 
     wf_two_best (*two_best)(const wf_shortlist *list, const double *duals);
 

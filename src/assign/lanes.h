@@ -39,10 +39,15 @@ static inline lanes everywhere(double value) {
 
 /* Lane by lane, since gather instructions are slower on most processors. */
 static inline lanes gather(const double *from, const int32_t *places) {
-    lanes values = {0};
-    for (int lane = 0; lane < LANES; lane++)
-        values[lane] = from[places[lane]];
-    return values;
+#define AT(lane) from[places[lane]]
+#if LANES == 8
+    return (lanes){AT(0), AT(1), AT(2), AT(3), AT(4), AT(5), AT(6), AT(7)};
+#elif LANES == 4
+    return (lanes){AT(0), AT(1), AT(2), AT(3)};
+#else
+    return (lanes){AT(0), AT(1)};
+#endif
+#undef AT
 }
 
 /* These two take `b` where `a` is not a number. */
@@ -75,6 +80,10 @@ static inline lanes greater(lanes a, lanes b) {
 
 static inline uint32_t below(lanes a, lanes b) {
     return BITS_WHERE(a, <, b, _CMP_LT_OQ);
+}
+
+static inline uint32_t at_most(lanes a, lanes b) {
+    return BITS_WHERE(a, <=, b, _CMP_LE_OQ);
 }
 
 static inline uint32_t equal(lanes a, lanes b) {

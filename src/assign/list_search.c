@@ -80,7 +80,7 @@ static void scan_whole_row(search *path, int32_t row) {
     const double *costs = self->row.costs;
     double offset = self->offsets[row];
     /* The nearest free column goes first, as it rules most others out. */
-    wf_values free = {costs, self->free_duals, self->width, self->hidden_duals};
+    wf_values free = {costs, self->free_duals, self->width, self->reached};
     double least = kernels->sweep(&free, self->classes);
     if (least + offset < path->limit && kernels->list_equal(&free, least, 0, 1, self->found))
         improve(path, row, self->found[0], costs[self->found[0]], least + offset);

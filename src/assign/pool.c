@@ -1,34 +1,45 @@
 /* The columns of a wide table that stay unmatched. */
 #include "assign/solver.h"
+#include "base/select.h"
 
-static int descending(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x < y) - (x > y);
-}
-
-static void fill_pool(wf_solver *self) {
+/* A dual that at least `wanted` columns reach, and not many more. */
+static double dual_at_rank(wf_solver *self, int32_t wanted) {
+    const double *duals = self->duals;
+    double top = -INFINITY;
     for (int32_t column = 0; column < self->columns; column++)
-        if (self->free_duals[column] == self->level) {
-            wf_pair_up(self, self->rows, column, 0);
-            self->free_duals[column] = -INFINITY;
-        }
-    self->spare = -1;
+        top = WF_MAX(top, duals[column]);
+    int32_t lower = 0;
+    for (int32_t column = 0; column < self->columns; column++) {
+        self->keyed[lower] = wf_key((uint32_t)(wf_wide_key(top - duals[column]) >> 31), column);
+        lower += duals[column] < top;
+    }
+    int32_t lacking = wanted - (self->columns - lower);
+    wf_select(self->keyed, lower, lacking);
+    for (int32_t i = 0; i < lacking; i++)
+        top = WF_MIN(top, duals[wf_index_of(self->keyed[i])]);
+    return top;
 }
 
-/* Lowers the highest duals until enough columns share the top. */
 void wf_set_level(wf_solver *self) {
     int32_t staying = self->columns - self->rows;
     self->spare = -1;
     if (staying == 0)
         return;
-    int32_t count = 0;
-    for (int32_t column = 0; column < self->columns; column++)
-        if (self->row_of[column] == WF_FREE)
-            self->lengths[count++] = self->duals[column];
-    qsort(self->lengths, count, sizeof(double), descending);
-    self->level = self->lengths[staying - 1];
-    for (int32_t column = 0; column < self->columns; column++)
-        self->duals[column] = WF_MIN(self->duals[column], self->level);
+    double level = self->level = dual_at_rank(self, staying);
+    self->spare = -staying;
+    for (int32_t column = 0; column < self->columns; column++) {
+        if (self->duals[column] > level) {
+            self->duals[column] = level;
+            if (self->row_of[column] != WF_FREE)
+                wf_release(self, self->row_of[column]);
+        }
+        self->spare += (self->duals[column] == level) & (self->row_of[column] == WF_FREE);
+    }
+    for (int32_t column = 0; self->spare < 0; column++)
+        if (self->duals[column] == level && self->row_of[column] != WF_FREE) {
+            wf_release(self, self->row_of[column]);
+            self->spare++;
+        }
 }
 
 void wf_take_free_column(wf_solver *self, int32_t column) {
@@ -37,6 +48,12 @@ void wf_take_free_column(wf_solver *self, int32_t column) {
 }
 
 void wf_level_pool(wf_solver *self) {
-    if (self->spare == 0)
-        fill_pool(self);
+    if (self->spare != 0)
+        return;
+    for (int32_t column = 0; column < self->columns; column++)
+        if (self->free_duals[column] == self->level) {
+            wf_pair_up(self, self->rows, column, 0);
+            self->free_duals[column] = -INFINITY;
+        }
+    self->spare = -1;
 }

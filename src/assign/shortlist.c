@@ -3,10 +3,12 @@
 #include "base/random.h"
 #include "base/select.h"
 
+enum { RANK_STEP = 8 };
 enum { FEW = 2 * WF_SHORTLIST }; /* candidates that are ranked without a branch */
 
 double wf_sweep_row(wf_solver *self, int32_t row) {
-    wf_row read = self->row = wf_table_row(self->table, row);
+    wf_row read = wf_table_row(self->table, row);
+    self->row = read;
     wf_values *values = &self->values;
     values->width = wf_padded(read.count);
     values->costs = read.columns ? self->gathered : read.costs;
@@ -57,34 +59,38 @@ static double keep_best(wf_solver *self, int32_t count, double least) {
  * a shortlist holds. Which class that takes depends on the costs, and is learned on the way. */
 static int32_t list_best(wf_solver *self, int32_t row, double least, double *bound) {
     const wf_kernels *kernels = self->kernels;
-    *bound = kernels->class_at_rank(self->classes, self->rank);
+    *bound = kernels->class_at_rank(self->classes, self->rank / RANK_STEP);
     int32_t count = kernels->list_below(&self->values, *bound, self->found);
     if (count > WF_SHORTLIST) {
-        self->rank -= count > 22 && self->rank > 4;
+        self->rank -= self->rank > 4 * RANK_STEP ? 4 : 0;
         *bound = keep_best(self, count, least);
         return WF_SHORTLIST;
     }
-    if (*bound == INFINITY || count == WF_SHORTLIST)
+    if (*bound == INFINITY)
         return count;
+    if (count >= self->rank / RANK_STEP) {
+        self->rank += self->rank < (WF_CLASSES - 1) * RANK_STEP;
+        return count;
+    }
     /* Rows begin at different places, so that they list different ones of many ties. */
     int32_t start = (int32_t)((wf_hash((uint64_t)row) >> 32) * (uint64_t)self->row.count >> 32);
     count += kernels->list_equal(&self->values, *bound, start, WF_SHORTLIST - count,
                                  self->found + count);
-    self->rank += count < WF_SHORTLIST && self->rank < WF_CLASSES - 1;
     return count;
 }
 
 void wf_shortlist_row(wf_solver *self, int32_t row, double least) {
     wf_shortlist *list = &self->lists[row];
     int32_t count = list_best(self, row, least, &self->bounds[row]);
-    const wf_row read = self->row;
-    for (int32_t i = 0; i < count; i++) {
-        int32_t place = self->found[i];
-        list->costs[i] = read.costs[place];
-        list->columns[i] = read.columns ? read.columns[place] : place;
+    const double *costs = self->row.costs;
+    const int32_t *found = self->found;
+    /* Without a branch on the count: the spare places repeat the first column. */
+    static const double extra[2] = {INFINITY, 0};
+    for (int32_t i = 0; i < WF_SHORTLIST; i++) {
+        int32_t place = found[i] & -(i < count);
+        list->costs[i] = costs[place] + extra[i < count];
+        list->columns[i] = place;
     }
-    for (int32_t i = count; i < WF_SHORTLIST; i++) {
-        list->costs[i] = INFINITY;
-        list->columns[i] = 0;
-    }
+    for (int32_t i = 0; self->row.columns && i < WF_SHORTLIST; i++)
+        list->columns[i] = self->row.columns[list->columns[i]];
 }

@@ -49,11 +49,12 @@ typedef struct {
     double *distances; /* INFINITY outside a search */
     double *lengths;   /* of the path to each settled column */
     int32_t *previous, *settled, *touched, *scanned;
-    double *offsets, *path_costs, *hidden_duals;
+    double *offsets, *path_costs, *reached;
     wf_heap heap;
 
     int64_t work, next_poll; /* in values looked at */
     int64_t searches;
+    bool last;
 } wf_solver;
 
 /* Whether the budget says to stop; asked only after a fair amount of work. */
@@ -70,6 +71,12 @@ static inline void wf_pair_up(wf_solver *self, int32_t row, int32_t column, doub
     self->column_of[row] = column;
     self->row_of[column] = row;
     self->paid[row] = cost;
+}
+
+static inline void wf_release(wf_solver *self, int32_t row) {
+    self->row_of[self->column_of[row]] = WF_FREE;
+    self->column_of[row] = WF_FREE;
+    self->free_rows[self->free_count++] = row;
 }
 
 /* A matched row's dual. */

@@ -18,6 +18,8 @@ typedef struct wf_table wf_table;
 struct wf_table {
     int32_t rows, columns;
     bool sparse;
+    int32_t in_place;    /* the rows before this one need no reading: */
+    const double *cells; /* they lie here, one after another */
     wf_row (*read)(const wf_table *table, int32_t row);
     double (*cell)(const wf_table *table, int32_t row, int32_t column); /* where not sparse */
     void *source;
@@ -25,11 +27,15 @@ struct wf_table {
 
 /* The row is valid until the next one is read. */
 static inline wf_row wf_table_row(const wf_table *table, int32_t row) {
-    return table->read(table, row);
+    if (row < table->in_place)
+        return (wf_row){table->cells + (size_t)row * (size_t)table->columns, NULL, table->columns};
+    wf_row read = table->read(table, row);
+    return (wf_row){read.costs, read.columns, read.count};
 }
 
 static inline double wf_table_cell(const wf_table *table, int32_t row, int32_t column) {
-    return table->cell(table, row, column);
+    return row < table->in_place ? wf_table_row(table, row).costs[column]
+                                 : table->cell(table, row, column);
 }
 
 /* A solver fills these arrays. With more columns than rows, the columns' duals end at most 0, and

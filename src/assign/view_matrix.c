@@ -14,7 +14,6 @@ typedef struct {
     wf_array array; /* in the table's orientation */
     double factor, ceiling;
     double bottomless; /* what a cost of -INFINITY after the factor stands for */
-    int32_t in_place;  /* the rows before this one are read where they are */
     int32_t width, slot_mask, last_read;
     int32_t *held; /* the row in each slot */
     double *slots;
@@ -86,9 +85,6 @@ static void bring_in(matrix *self, int32_t row) {
 
 static wf_row read_row(const wf_table *table, int32_t row) {
     matrix *self = table->source;
-    if (row < self->in_place)
-        return (wf_row){(const double *)self->array.data + row * self->array.row_stride, NULL,
-                        table->columns};
     if (self->held[row & self->slot_mask] != row)
         bring_in(self, row);
     self->last_read = row;
@@ -97,9 +93,8 @@ static wf_row read_row(const wf_table *table, int32_t row) {
 
 static double read_cell(const wf_table *table, int32_t row, int32_t column) {
     const matrix *self = table->source;
-    ptrdiff_t item = row * self->array.row_stride + column * self->array.column_stride;
-    return self->in_place > 0 ? ((const double *)self->array.data)[item]
-                              : convert(self, self->array.type, item);
+    return convert(self, self->array.type,
+                   row * self->array.row_stride + column * self->array.column_stride);
 }
 
 /* A row's padding is the start of the rows after it, so the last rows need a buffer. */
@@ -124,8 +119,8 @@ bool wf_view_matrix(const wf_array *array, wf_arena *arena, wf_view *view) {
                      .bottomless = view->factor < 0 ? INFINITY : -INFINITY,
                      .width = wf_padded(view->table.columns),
                      .last_read = -1};
-    self->in_place = rows_in_place(self);
-    int32_t buffered = view->table.rows - self->in_place;
+    view->table.in_place = rows_in_place(self);
+    int32_t buffered = view->table.rows - view->table.in_place;
     if ((int64_t)buffered * self->width > CELLS_ALL_KEPT)
         buffered = self->array.column_stride == 1 ? 1 : WF_MIN(buffered, SLOTS);
     int32_t slots = 1;
@@ -135,11 +130,12 @@ bool wf_view_matrix(const wf_array *array, wf_arena *arena, wf_view *view) {
     self->held = WF_NEW(arena, int32_t, slots);
     /* With fewer rows than slots, and none in place, the last slots are never used. */
     self->slots = WF_NEW(arena, double,
-                         (size_t)(self->in_place ? slots : WF_MIN(slots, view->table.rows)) *
+                         (size_t)(view->table.in_place ? slots : WF_MIN(slots, view->table.rows)) *
                              (size_t)self->width);
     if (arena->failed)
         return false;
     memset(self->held, -1, (size_t)slots * sizeof *self->held);
+    view->table.cells = array->data;
     view->table.read = read_row;
     view->table.cell = read_cell;
     view->table.source = self;
