@@ -404,6 +404,15 @@ void wf_learner_free(wf_learner *learner);
 
 #define WF_MAX_INPUT_BYTES 2000000000
 
+/* Which sides of an assignment's matrix have labels. */
+typedef enum {
+    WF_LABELS_AUTO, /* as the file shows; one that could be read in two ways is refused */
+    WF_LABELS_NONE,
+    WF_LABELS_ROWS,
+    WF_LABELS_COLUMNS,
+    WF_LABELS_BOTH
+} wf_labelling;
+
 /* Where to read: `data` where it is set, else `stream`, else the file at `path`. The form is
  * recognised from the text. Zero the fields that are not used. */
 typedef struct {
@@ -412,7 +421,8 @@ typedef struct {
     const char *data;
     size_t length;        /* of `data` */
     const char *encoding; /* a name that iconv knows; NULL means UTF-8 */
-    char decimal_mark; /* '.' or ',' settles what 1,234 means in a CSV; 0 leaves it to the file */
+    char decimal_mark;   /* '.' or ',' settles what 1,234 means in a CSV; 0 leaves it to the file */
+    wf_labelling labels; /* for wf_costs_read */
 } wf_input;
 
 /* Reads TSPLIB, VRPLIB, a Solomon file, a CSV of stops or a CSV matrix. */
@@ -441,9 +451,11 @@ wf_status wf_plan_read(const wf_problem *problem, const wf_input *input, wf_matc
 /* Reads a CSV matrix of any shape, or a list under the header row,col,cost. */
 wf_status wf_costs_read(const wf_input *input, wf_costs **out, wf_error *error);
 
-/* Reads a matching in any form that Wayfare stores, or a plain list of pairs. */
-wf_status wf_matching_read(const wf_costs *costs, const wf_input *input, wf_matching **out,
-                           wf_error *error);
+/* Reads a matching in any form that Wayfare stores, or a plain list of pairs. It gets `objective`
+ * unless it stores its own. An unknown or repeated id, or a stated cost that is wrong, is
+ * WF_ERR_INFEASIBLE. */
+wf_status wf_matching_read(const wf_costs *costs, const wf_input *input, wf_objective objective,
+                           wf_matching **out, wf_error *error);
 
 /* Reads stored duals, or those of a stored matching. */
 wf_status wf_duals_read(const wf_input *input, wf_duals **out, wf_error *error);
@@ -494,13 +506,16 @@ wf_status wf_failure_write(const char *name, wf_status status, const char *messa
 wf_status wf_points_write(const wf_problem *problem, double scale, wf_format format,
                           wf_output *output, wf_error *error);
 
-/* As WF_FORMAT_REPORT, WF_FORMAT_JSON_LINE, WF_FORMAT_JSON or WF_FORMAT_CSV. */
+/* Checks a matching, and writes it as WF_FORMAT_REPORT, WF_FORMAT_JSON_LINE, WF_FORMAT_JSON or
+ * WF_FORMAT_CSV. */
 wf_status wf_matching_write(const wf_costs *costs, const wf_matching *matching, wf_format format,
                             wf_output *output, wf_error *error);
 
-/* As CSV: a matrix, or a list where the costs are sparse. */
+/* As CSV: a matrix, or a list where the costs are sparse. Labels on one side give the other its
+ * numbers. */
 wf_status wf_costs_write(const wf_costs *costs, wf_output *output, wf_error *error);
 
+/* As JSON. */
 wf_status wf_duals_write(const wf_duals *duals, wf_output *output, wf_error *error);
 
 #pragma GCC visibility pop

@@ -65,9 +65,35 @@ static const char *parse_exponent(const char *at, int32_t *exponent) {
     return digit;
 }
 
-static const char *parse_digits(const char *at, uint64_t *digits, bool *overflow) {
+/* The digits among the eight bytes at `at`, up to the first that is none, as one number. */
+static inline uint64_t parse_eight(const char *at, int32_t *count) {
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    uint64_t word = 0;
+    memcpy(&word, at, sizeof word);
+    word ^= '0' * each;
+    uint64_t others = ((word + (0x80 - 10) * each) | word) & 0x80 * each;
+    *count = others ? __builtin_ctzll(others) / 8 : 8;
+    word = word << (32 - 4 * *count) << (32 - 4 * *count);
+    /* Neighbours join into pairs, then fours, then all eight. */
+    word = (word * (1 + (10 << 8)) >> 8) & UINT64_C(0x00ff00ff00ff00ff);
+    word = (word * (1 + (100 << 16)) >> 16) & UINT64_C(0x0000ffff0000ffff);
+    return word * (1 + (UINT64_C(10000) << 32)) >> 32;
+}
+
+/* Takes eight bytes at a time as far as they are known to be there, which is up to `limit`. */
+static inline const char *parse_digits(const char *at, const char *limit, uint64_t *digits,
+                                       bool *overflow) {
+    static const uint32_t SHIFTS[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
     uint64_t sum = *digits;
-    for (; wf_is_digit(*at); at++) {
+    int32_t count = 8;
+    while (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && count == 8 && limit - at >= 8) {
+        uint64_t more = parse_eight(at, &count);
+        *overflow |= __builtin_mul_overflow(sum, SHIFTS[count], &sum);
+        *overflow |= __builtin_add_overflow(sum, more, &sum);
+        at += count == 8 ? 8 : count;
+    }
+    for (; count == 8 && wf_is_digit(*at); at++) {
         *overflow |= sum >= UINT64_C(1000000000000000000);
         sum = 10 * sum + (uint64_t)(*at - '0');
     }
@@ -75,12 +101,13 @@ static const char *parse_digits(const char *at, uint64_t *digits, bool *overflow
     return at;
 }
 
-const char *wf_parse_number(const char *text, char mark, double *value) {
+static inline __attribute__((always_inline)) const char *parse(const char *text, const char *limit,
+                                                               char mark, double *value) {
     const char *first = text + (*text == '-' || *text == '+');
     uint64_t digits = 0;
     bool overflow = false;
-    const char *point = parse_digits(first, &digits, &overflow);
-    const char *end = *point == mark ? parse_digits(point + 1, &digits, &overflow) : point;
+    const char *point = parse_digits(first, limit, &digits, &overflow);
+    const char *end = *point == mark ? parse_digits(point + 1, limit, &digits, &overflow) : point;
     int64_t decimals = end > point ? end - point - 1 : 0;
     if (point == first && decimals == 0)
         return NULL;
@@ -95,6 +122,27 @@ const char *wf_parse_number(const char *text, char mark, double *value) {
         decimals < 0 ? (double)digits * TENS[-decimals] : divide(digits, (int32_t)decimals);
     *value = *text == '-' ? -size : size;
     return end;
+}
+
+const char *wf_parse_number(const char *text, char mark, double *value) {
+    return parse(text, text, mark, value);
+}
+
+int32_t wf_parse_numbers(const char **at, const char *limit, char mark, char separator,
+                         double *values, int32_t count) {
+    const char *next = *at;
+    int32_t read = 0;
+    for (; read < count; read++) {
+        const char *end = next;
+        while (*end == ' ')
+            end++;
+        end = parse(end, limit, mark, &values[read]);
+        if (!end || *end != separator || isinf(values[read]))
+            break;
+        next = end + 1;
+    }
+    *at = next;
+    return read;
 }
 
 /* Writes digits / 10^decimals. */

@@ -13,6 +13,11 @@ static inline bool wf_is_digit(char c) {
  * first byte after it, or NULL where `text` does not begin with one. */
 const char *wf_parse_number(const char *text, char mark, double *value);
 
+/* Reads up to `count` finite numbers, each with `separator` after it, and moves `*at` past them.
+ * Returns how many there were. The text goes on at least to `limit`, which makes this faster. */
+int32_t wf_parse_numbers(const char **at, const char *limit, char mark, char separator,
+                         double *values, int32_t count);
+
 typedef struct {
     char text[32];
     int32_t length;

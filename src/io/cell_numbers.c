@@ -145,10 +145,12 @@ static evidence weigh(const figure *number, double *value) {
 }
 
 /* Looks for a cell that only one decimal mark explains, and failing that for whole numbers. */
-static wf_status survey(wf_numbers *numbers, bool *small_wholes, bool *large_wholes) {
+static wf_status survey(wf_numbers *numbers, ptrdiff_t bytes, bool *small_wholes,
+                        bool *large_wholes) {
     wf_csv csv = {.at = numbers->first_row, .separator = numbers->separator, .kept = numbers->kept};
     const int32_t *columns = numbers->columns;
-    while (numbers->mark == WF_UNKNOWN_MARK && wf_csv_next(&csv))
+    while (numbers->mark == WF_UNKNOWN_MARK && csv.at - numbers->first_row < bytes &&
+           wf_csv_next(&csv))
         for (int32_t column = 0; column < csv.used && numbers->mark == WF_UNKNOWN_MARK; column++) {
             figure number;
             double value = 0;
@@ -171,11 +173,13 @@ static wf_status survey(wf_numbers *numbers, bool *small_wholes, bool *large_who
 static wf_status settle(wf_numbers *numbers, wf_cell cell, const figure *number) {
     bool small_wholes = false;
     bool large_wholes = false;
-    WF_TRY(survey(numbers, &small_wholes, &large_wholes));
-    if (numbers->mark != WF_UNKNOWN_MARK)
-        return WF_OK;
     char seen = *strpbrk(number->digits, ".,");
     char customary = numbers->separator == ';' ? ',' : '.';
+    /* The customary mark needs no search to the end: a cell that contradicts it is refused. */
+    WF_TRY(
+        survey(numbers, seen == customary ? 1 << 18 : PTRDIFF_MAX, &small_wholes, &large_wholes));
+    if (numbers->mark != WF_UNKNOWN_MARK)
+        return WF_OK;
     if (seen == customary || large_wholes || (seen == '.' && !small_wholes))
         numbers->mark = seen;
     else if (numbers->separator == ',' && small_wholes)
@@ -226,6 +230,7 @@ wf_numbers wf_numbers_begin(const wf_text *text, const wf_csv *csv, int32_t firs
                         .kept = csv->kept,
                         .columns = {first_column, second_column},
                         .witnesses = {-1, -1},
+                        .limit = WF_MAX_MAGNITUDE,
                         .mark = (char)(text->decimal_mark ? text->decimal_mark : WF_UNKNOWN_MARK)};
 }
 
@@ -233,9 +238,9 @@ wf_status wf_read_number(wf_numbers *numbers, wf_cell cell, int32_t axis, double
     bool has_unit = false;
     if (wf_parse_number(cell.text, numbers->mark, value) != cell.text + cell.length)
         WF_TRY(read_figure(numbers, cell, value, &has_unit));
-    if (fabs(*value) > WF_MAX_MAGNITUDE)
-        return wf_refuse(numbers->text, cell.text, "%s is beyond the limit of 1e100",
-                         wf_cell_excerpt(cell).text);
+    if (fabs(*value) > numbers->limit)
+        return wf_refuse(numbers->text, cell.text, "%s is beyond the limit of %s",
+                         wf_cell_excerpt(cell).text, wf_format_number(numbers->limit, 2).text);
     if (has_unit)
         numbers->has_units[axis] = true;
     else if (!numbers->bare[axis].length && *value != 0)

@@ -12,6 +12,7 @@ typedef struct {
     const bool *kept;
     int32_t columns[2];   /* and these columns; a second of -1 means all from the first on */
     int32_t witnesses[2]; /* other columns that may show the mark, or -1 */
+    double limit;         /* on the size of a number */
 
     char mark;         /* the decimal mark; WF_UNKNOWN_MARK until a cell shows it */
     wf_cell bare[2];   /* for each axis, a number other than 0 without a unit */

@@ -155,3 +155,9 @@ bool wf_labels_add_cell(wf_labels *labels, wf_cell cell) {
     }
     return true;
 }
+
+const char *wf_cell_text(wf_labels *scratch, wf_cell cell) {
+    scratch->count = 0;
+    scratch->length = 0;
+    return wf_labels_add_cell(scratch, cell) ? scratch->text : NULL;
+}

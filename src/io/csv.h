@@ -77,4 +77,7 @@ bool wf_cells_match(wf_cell a, wf_cell b);
 /* Appends the cell's text; false without memory. */
 bool wf_labels_add_cell(wf_labels *labels, wf_cell cell);
 
+/* The cell's text, valid until `scratch` is used again; NULL without memory. */
+const char *wf_cell_text(wf_labels *scratch, wf_cell cell);
+
 #endif

@@ -1,5 +1,5 @@
 /* Plans as CSV: the user's own rows in visiting order, with the plan's columns added. */
-#include "io/cell_numbers.h"
+#include "io/csv_writer.h"
 #include "io/formats.h"
 #include "io/headings.h"
 
@@ -7,56 +7,12 @@
 #include <stdlib.h>
 
 typedef struct {
-    wf_writer *out;
+    wf_csv_writer csv;
     const wf_problem *problem;
-    char separator;
     int32_t kept; /* columns of the sheet */
     bool shown[WF_ADDED_COUNT];
     int32_t last; /* of those */
-    bool decimal_comma;
 } sheet_writer;
-
-/* Writes a cell and the separator after it. A leading apostrophe keeps a formula as text. */
-static void put_cell(const sheet_writer *sheet, wf_cell cell) {
-    wf_writer *out = sheet->out;
-    char separator = sheet->separator;
-    char first = (char)(cell.length ? *cell.text : ' ');
-    bool formula = first == '=' || first == '@' ||
-                   ((first == '-' || first == '+') && cell.length > 1 && !wf_cell_is_number(cell));
-    /* A spreadsheet may split at a separator other than ours, which would bare a formula. */
-    bool quoted = cell.quoted;
-    for (uint32_t i = 0; i < cell.length && !quoted; i++) {
-        char c = cell.text[i];
-        quoted = c == separator || c == '"' || c == ';' || (unsigned char)c < ' ' ||
-                 (c == ',' && !wf_is_digit(cell.text[i + 1]));
-    }
-    if (quoted)
-        wf_put_char(out, '"');
-    if (formula)
-        wf_put_char(out, '\'');
-    if (!quoted || cell.quoted)
-        wf_put_bytes(out, cell.text, cell.length);
-    else
-        for (uint32_t i = 0; i < cell.length; i++)
-            wf_put_bytes(out, cell.text[i] == '"' ? "\"\"" : &cell.text[i],
-                         1 + (cell.text[i] == '"'));
-    if (quoted)
-        wf_put_char(out, '"');
-    wf_put_char(out, separator);
-}
-
-static void put_figure(const sheet_writer *sheet, wf_digits digits, bool last) {
-    char *point = sheet->decimal_comma ? strchr(digits.text, '.') : NULL;
-    bool quoted = point && sheet->separator == ',';
-    if (point)
-        *point = ',';
-    if (quoted)
-        wf_put_char(sheet->out, '"');
-    wf_put_digits(sheet->out, digits);
-    if (quoted)
-        wf_put_char(sheet->out, '"');
-    wf_put_char(sheet->out, (char)(last ? '\n' : sheet->separator));
-}
 
 /* Reads with the input's separator, which is ours too unless it was blanks. */
 static void put_own_row(sheet_writer *sheet, uint32_t offset) {
@@ -66,7 +22,7 @@ static void put_own_row(sheet_writer *sheet, uint32_t offset) {
         wf_cell cell;
         at = wf_read_cell(at, source->separator, &cell);
         at += !wf_ends_line(*at);
-        put_cell(sheet, cell);
+        wf_put_cell(&sheet->csv, cell, false);
     }
 }
 
@@ -76,18 +32,18 @@ static void put_headings(sheet_writer *sheet) {
     wf_csv headings = {.separator = source->separator};
     if (source->text) {
         if (!wf_csv_seek(&headings, source->text + source->header))
-            sheet->out->failure = ENOMEM;
+            sheet->csv.out->failure = ENOMEM;
         /* A sheet that is itself a plan gets new columns in place of its old ones. */
         int32_t first_added = wf_first_added_column(&headings);
         sheet->kept = first_added < 0 ? headings.count : first_added;
-        wf_put(sheet->out, source->byte_order_mark ? "\xef\xbb\xbf" : "");
+        wf_put(sheet->csv.out, source->byte_order_mark ? "\xef\xbb\xbf" : "");
         put_own_row(sheet, source->header);
     } else {
-        wf_put(sheet->out, problem->ids_repeat ? "name," : "id,");
+        wf_put(sheet->csv.out, problem->ids_repeat ? "name," : "id,");
         if (problem->coordinates)
-            wf_put(sheet->out, problem->latlon            ? "lat,lon,"
-                               : problem->dimensions == 3 ? "x,y,z,"
-                                                          : "x,y,");
+            wf_put(sheet->csv.out, problem->latlon            ? "lat,lon,"
+                                   : problem->dimensions == 3 ? "x,y,z,"
+                                                              : "x,y,");
     }
     for (int32_t added = 0; added <= sheet->last; added++) {
         const char *heading = wf_added_heading((wf_added)added);
@@ -95,8 +51,8 @@ static void put_headings(sheet_writer *sheet) {
         for (int32_t column = 0; column < sheet->kept; column++)
             taken |= wf_cells_match(wf_csv_cell(&headings, column), wf_cell_of(heading));
         if (sheet->shown[added])
-            wf_print(sheet->out, "%s%s%c", taken ? WF_ADDED_PREFIX : "", heading,
-                     added < sheet->last ? sheet->separator : '\n');
+            wf_print(sheet->csv.out, "%s%s%c", taken ? WF_ADDED_PREFIX : "", heading,
+                     added < sheet->last ? sheet->csv.separator : '\n');
     }
     free(headings.cells);
 }
@@ -108,9 +64,10 @@ static void put_stop(sheet_writer *sheet, int32_t stop) {
         return;
     }
     wf_id_buffer buffer;
-    put_cell(sheet, wf_cell_of(wf_problem_id(problem, stop, &buffer)));
+    wf_put_cell(&sheet->csv, wf_cell_of(wf_problem_id(problem, stop, &buffer)), false);
     for (int32_t axis = 0; problem->coordinates && axis < problem->dimensions; axis++)
-        put_figure(sheet, wf_format_number(wf_position(problem, stop)[axis], WF_EXACT), false);
+        wf_put_figure(&sheet->csv, wf_format_number(wf_position(problem, stop)[axis], WF_EXACT),
+                      false);
 }
 
 static wf_digits time_figure(const wf_problem *problem, double time) {
@@ -161,11 +118,9 @@ static void choose_columns(sheet_writer *sheet) {
 void wf_write_csv(wf_writer *out, const void *subject) {
     const wf_result *result = subject;
     const wf_sheet *source = &result->problem->sheet;
-    sheet_writer sheet = {
-        .out = out,
-        .problem = result->problem,
-        .separator = (char)(source->text && source->separator != ' ' ? source->separator : ','),
-        .decimal_comma = source->decimal_comma};
+    char separator = (char)(source->text && source->separator != ' ' ? source->separator : ',');
+    sheet_writer sheet = {.csv = {out, separator, source->decimal_comma},
+                          .problem = result->problem};
     choose_columns(&sheet);
     put_headings(&sheet);
     for (int32_t route = 0; route < result->plan->route_count; route++) {
@@ -175,8 +130,8 @@ void wf_write_csv(wf_writer *out, const void *subject) {
                      wf_stop_at(result, result->plan->route_starts[route] + drive.position));
             for (int32_t added = 0; added <= sheet.last; added++)
                 if (sheet.shown[added])
-                    put_figure(&sheet, added_figure(&drive, route, (wf_added)added),
-                               added == sheet.last);
+                    wf_put_figure(&sheet.csv, added_figure(&drive, route, (wf_added)added),
+                                  added == sheet.last);
         }
     }
 }

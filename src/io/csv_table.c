@@ -16,7 +16,7 @@ typedef struct {
     bool *kept;      /* which they are */
 } shape;
 
-static bool is_mostly_numbers(const wf_csv *csv) {
+bool wf_is_mostly_numbers(const wf_csv *csv) {
     enum { ENOUGH = 16 };
     int32_t numbers = 0;
     int32_t filled = 0;
@@ -33,7 +33,7 @@ static int32_t score_row(const wf_csv *csv) {
     if (csv->count < 2)
         return 0;
     if (csv->separator != ' ')
-        return is_mostly_numbers(csv) ? NUMBERS : 1;
+        return wf_is_mostly_numbers(csv) ? NUMBERS : 1;
     bool numeric = wf_cell_is_numeric(csv->cells[csv->used > 2]) &&
                    wf_cell_is_numeric(csv->cells[csv->used - 1]);
     return csv->used > 1 && numeric ? SPACED_NUMBERS : 0;
@@ -57,28 +57,27 @@ wf_status wf_choose_separator(const wf_text *text, char *separator) {
     return wf_csv_close(&csv, text, WF_OK);
 }
 
-static int32_t leading_empty_cells(const wf_csv *csv) {
+int32_t wf_leading_empty_cells(const wf_csv *csv) {
     int32_t column = 0;
     while (column < csv->used && !csv->cells[column].length)
         column++;
     return column;
 }
 
-static bool is_text(wf_cell cell) {
+bool wf_is_text(wf_cell cell) {
     return cell.length && !wf_cell_is_numeric(cell);
 }
 
-/* A row such as "Stops:,7" above the table; without the colon, a blank row must set it apart. */
-static bool is_remark(wf_csv *csv) {
+bool wf_is_remark(wf_csv *csv) {
     const char *row = csv->row;
-    int32_t margin = leading_empty_cells(csv);
+    int32_t margin = wf_leading_empty_cells(csv);
     wf_cell key = wf_csv_cell(csv, margin);
-    if (!is_text(key) || (*key.text != '#' && csv->used > margin + 2))
+    if (!wf_is_text(key) || (*key.text != '#' && csv->used > margin + 2))
         return false;
     if ((*key.text == '#' && csv->separator == ' ') || key.text[key.length - 1] == ':')
         return true;
     while (wf_csv_next(csv) && !csv->after_blank && csv->used <= margin + 2 &&
-           is_text(wf_csv_cell(csv, margin)))
+           wf_is_text(wf_csv_cell(csv, margin)))
         continue;
     bool apart = csv->after_blank && csv->used;
     wf_csv_seek(csv, row);
@@ -90,7 +89,7 @@ static bool echoes_label(wf_csv *csv, const char *above) {
     const char *row = csv->row;
     wf_cell label = csv->cells[csv->used - 1];
     bool echoes = false;
-    if (!above || leading_empty_cells(csv) != csv->used - 1)
+    if (!above || wf_leading_empty_cells(csv) != csv->used - 1)
         return false;
     wf_csv_seek(csv, above);
     for (int32_t column = 1; column < csv->used; column++)
@@ -124,7 +123,7 @@ static void measure(wf_csv *csv, shape *found) {
         found->above_is_apart = csv->after_blank;
         if (titles == MOST_TITLE_ROWS)
             return;
-        if (is_mostly_numbers(csv) ? !is_remark(csv) : echoes_label(csv, found->above))
+        if (wf_is_mostly_numbers(csv) ? !wf_is_remark(csv) : echoes_label(csv, found->above))
             break;
         found->above = csv->row;
     }
@@ -178,7 +177,7 @@ static bool fit_matrix(wf_csv *csv, const shape *found, wf_table *table) {
     if (labels > 1 && (has_corner || lacks_corner)) {
         table->label_row = found->above;
         table->first_label = has_corner;
-        table->row_labels = has_corner || found->columns > rows || is_text(corner);
+        table->row_labels = has_corner || found->columns > rows || wf_is_text(corner);
         return true;
     }
     bool labeled = rows > 1 && !wf_cell_is_numeric(corner) && csv->used == rows &&
@@ -191,7 +190,7 @@ static bool fit_matrix(wf_csv *csv, const shape *found, wf_table *table) {
         table->rows--;
         return true;
     }
-    table->row_labels = is_text(corner);
+    table->row_labels = wf_is_text(corner);
     /* Text right above a table as wide as itself is its headings, which are not to be ignored. */
     return found->columns == rows + table->row_labels &&
            (labels != found->columns || labels < 2 || found->above_is_apart);
@@ -239,7 +238,7 @@ static bool is_three_stops(wf_csv *csv, const shape *found) {
     for (int32_t row = 0; row < 3; row++, wf_csv_next(csv)) {
         wf_cell key = wf_csv_cell(csv, 0);
         listed &=
-            is_text(key) || wf_cells_match(key, wf_cell_of(wf_format_integer(from + row).text));
+            wf_is_text(key) || wf_cells_match(key, wf_cell_of(wf_format_integer(from + row).text));
         diagonal[row] = wf_csv_cell(csv, row);
     }
     return listed && !wf_cells_match(diagonal[1], diagonal[2]);

@@ -24,6 +24,16 @@ wf_status wf_read_table(const wf_text *text, int32_t sheet_stops, wf_problem *pr
 /* The separator that parts the most of the first rows into numbers, or failing that at all. */
 wf_status wf_choose_separator(const wf_text *text, char *separator);
 
+/* Whether a cell is neither empty nor where a number was meant to be. */
+bool wf_is_text(wf_cell cell);
+
+/* These three are about the row last read. */
+bool wf_is_mostly_numbers(const wf_csv *csv);
+int32_t wf_leading_empty_cells(const wf_csv *csv);
+
+/* A row such as "Stops:,7" above the table; without the colon, a blank row must set it apart. */
+bool wf_is_remark(wf_csv *csv);
+
 wf_status wf_read_points(const wf_text *text, wf_csv *csv, const wf_table *table,
                          wf_problem *problem);
 

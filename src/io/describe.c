@@ -83,8 +83,8 @@ const char *wf_stop_title(const wf_problem *problem, int32_t stop, wf_id_buffer 
     return *name ? name : wf_problem_id(problem, stop, buffer);
 }
 
-const char *wf_source_name(const wf_problem *problem) {
-    const char *source = problem->source ? problem->source : "";
+const char *wf_source_name(const char *source) {
+    source = source ? source : "";
     const char *slash = strrchr(source, '/');
     source = slash ? slash + 1 : source;
     /* A path is bytes, and need not be the UTF-8 that outputs are. */

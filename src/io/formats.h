@@ -6,8 +6,11 @@
 #include "model/problem.h"
 #include "model/schedule.h"
 
-/* Of stored plans. Readers refuse a higher one. */
+/* Of stored plans, matchings and duals. Readers refuse a higher one. */
 enum { WF_FORMAT_VERSION = 1 };
+
+/* Refuses a file from a later Wayfare. */
+wf_status wf_check_version(double version, wf_error *error);
 
 /* All that a spreadsheet keeps, and few enough that 1.1 + 2.2 reads 3.3. */
 enum { WF_SUM_DIGITS = 15 };
@@ -69,8 +72,11 @@ const char *wf_rounding_name(wf_rounding rounding);
 /* What people call a stop: its name, else its id. */
 const char *wf_stop_title(const wf_problem *problem, int32_t stop, wf_id_buffer *buffer);
 
-/* The input's name without its folder; empty where there is none. */
-const char *wf_source_name(const wf_problem *problem);
+/* An input's name without its folder; empty for NULL. */
+const char *wf_source_name(const char *source);
+
+/* False for the middle of a long list, and says so in place of the first line left out. */
+bool wf_is_listed(wf_writer *out, int32_t width, int32_t index, int32_t count, const char *things);
 
 /* Whether ids would still find their stops after rows were added to the file or removed. */
 static inline bool wf_has_lasting_ids(const wf_problem *problem) {

@@ -146,7 +146,7 @@ static wf_status read_place(wf_matcher *matcher, const json_t *place, const json
     wf_digits digits;
     wf_mention mention = {.row = json_integer_value(json_object_get(properties, "input_row"))};
     const json_t *id = json_object_get(properties, "id");
-    wf_mention_id(&mention, id ? id : json_object_get(properties, "name"), &digits);
+    mention.id = wf_json_id(id ? id : json_object_get(properties, "name"), &digits);
     wf_mention_position(&mention, place, wf_is_on_globe(matcher->problem));
     if (!mention.placed)
         return wf_fail(matcher->text->error, WF_ERR_INPUT, "a position is not a pair of numbers");

@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-/* The cell's text, valid until the next call; NULL without memory. */
-static const char *text_of(wf_labels *scratch, wf_cell cell) {
-    scratch->count = 0;
-    scratch->length = 0;
-    return wf_labels_add_cell(scratch, cell) ? scratch->text : NULL;
-}
-
 /* An id may itself hold commas or spaces, so a line is split only where it is no id as it stands.
  */
 static wf_status separator_of(wf_matcher *matcher, const char *line, bool alone, char *separator) {
@@ -34,13 +27,13 @@ static wf_status read_lines(wf_matcher *matcher, wf_labels *scratch) {
         wf_cell cell;
         char separator = '\n';
         wf_read_cell(at, separator, &cell);
-        if (!text_of(scratch, cell))
+        if (!wf_cell_text(scratch, cell))
             return wf_out_of_memory(matcher->text->error);
         WF_TRY(separator_of(matcher, scratch->text, alone, &separator));
         for (bool more = true; more; at += more) {
             at = wf_read_cell(at, separator, &cell);
             more = !wf_ends_line(*at);
-            wf_mention mention = {.id = text_of(scratch, cell), .at = cell.text};
+            wf_mention mention = {.id = wf_cell_text(scratch, cell), .at = cell.text};
             if (!mention.id)
                 return wf_out_of_memory(matcher->text->error);
             if (cell.length)

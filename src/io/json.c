@@ -66,7 +66,7 @@ void wf_put_json_summary(wf_writer *out, const wf_result *result) {
              wf_rounding_name(problem->rounding));
 }
 
-static void put_file(wf_writer *out, const char *name) {
+void wf_put_json_file(wf_writer *out, const char *name) {
     wf_put(out, ", \"file\": ");
     if (name)
         wf_put_json_string(out, name);
@@ -158,7 +158,7 @@ static void write_object(wf_writer *out, const wf_result *result, bool stored) {
     if (!isnan(summary.cost))
         wf_print(out, ", \"iterations\": %s, \"stopped\": \"%s\"",
                  wf_format_integer(summary.iterations).text, ENDINGS[summary.stop]);
-    put_file(out, problem->source);
+    wf_put_json_file(out, problem->source);
     wf_print(out, ", \"format_version\": %d, \"routes\": [", WF_FORMAT_VERSION);
     for (int32_t route = 0; route < result->plan->route_count; route++)
         put_route(out, result, route, stored);
@@ -185,7 +185,7 @@ static void write_failure(wf_writer *out, const void *subject) {
              : failed->status == WF_ERR_NO_PLAN  ? "no_plan"
                                                  : "error");
     wf_put_json_string(out, failed->message);
-    put_file(out, failed->name);
+    wf_put_json_file(out, failed->name);
     wf_put(out, "}\n");
 }
 
@@ -194,9 +194,14 @@ wf_status wf_failure_write(const char *name, wf_status status, const char *messa
     return wf_write_output(output, write_failure, &(failure){name, message, status}, error);
 }
 
-void wf_mention_id(wf_mention *mention, const json_t *id, wf_digits *digits) {
+const json_t *wf_json_member(const json_t *object, const char *name) {
+    const json_t *member = json_object_get(object, name);
+    return json_is_null(member) ? NULL : member;
+}
+
+const char *wf_json_id(const json_t *id, wf_digits *digits) {
     *digits = wf_format_integer(json_integer_value(id));
-    mention->id = json_is_integer(id) ? digits->text : json_string_value(id);
+    return json_is_integer(id) ? digits->text : json_string_value(id);
 }
 
 void wf_mention_position(wf_mention *mention, const json_t *pair, bool swapped) {
@@ -219,7 +224,7 @@ static wf_status read_route(wf_matcher *matcher, const json_t *route) {
     for (size_t i = 0; i < json_array_size(stops); i++) {
         wf_digits digits;
         wf_mention mention = {.row = json_integer_value(json_array_get(rows, i))};
-        wf_mention_id(&mention, json_array_get(stops, i), &digits);
+        mention.id = wf_json_id(json_array_get(stops, i), &digits);
         wf_mention_position(&mention, json_array_get(coordinates, i), false);
         if (!mention.id)
             return wf_fail(matcher->text->error, WF_ERR_INPUT,
@@ -230,8 +235,8 @@ static wf_status read_route(wf_matcher *matcher, const json_t *route) {
     return WF_OK;
 }
 
-static wf_status read_tree(wf_matcher *matcher, const json_t *root) {
-    WF_TRY(wf_check_version(matcher, json_number_value(json_object_get(root, "format_version"))));
+static wf_status read_tree(void *subject, const json_t *root) {
+    wf_matcher *matcher = subject;
     const json_t *routes =
         json_is_array(json_array_get(root, 0)) ? root : json_object_get(root, "routes");
     if (!routes && json_object_get(root, "type"))
@@ -243,14 +248,20 @@ static wf_status read_tree(wf_matcher *matcher, const json_t *root) {
     return WF_OK;
 }
 
-wf_status wf_read_json_plan(wf_matcher *matcher) {
-    const wf_text *text = matcher->text;
+wf_status wf_read_json(const wf_text *text, wf_json_fn *read, void *subject) {
     json_error_t fault;
     json_t *root = json_loadb(text->begin, (size_t)(text->end - text->begin), 0, &fault);
     if (!root)
         return wf_fail(text->error, WF_ERR_INPUT, "line %d: this is not valid JSON: %s", fault.line,
                        wf_label_excerpt(fault.text).text);
-    wf_status status = read_tree(matcher, root);
+    wf_status status =
+        wf_check_version(json_number_value(json_object_get(root, "format_version")), text->error);
+    if (status == WF_OK)
+        status = read(subject, root);
     json_decref(root);
     return status;
+}
+
+wf_status wf_read_json_plan(wf_matcher *matcher) {
+    return wf_read_json(matcher->text, read_tree, matcher);
 }

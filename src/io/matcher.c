@@ -214,11 +214,3 @@ wf_status wf_match_new_route(wf_matcher *matcher) {
     bool at_once = matcher->depot != WF_NO_STOP && matcher->match == WF_MATCH_STRICT;
     return at_once ? wf_begin_route(matcher) : WF_OK;
 }
-
-wf_status wf_check_version(const wf_matcher *matcher, double version) {
-    if (version <= WF_FORMAT_VERSION)
-        return WF_OK;
-    return wf_fail(matcher->text->error, WF_ERR_INPUT,
-                   "the plan has format version %s, and this Wayfare reads up to %d; upgrade it",
-                   wf_format_number(version, 6).text, WF_FORMAT_VERSION);
-}

@@ -51,9 +51,6 @@ wf_status wf_match_new_route(wf_matcher *matcher);
 /* Adds a route that holds only the depot. */
 wf_status wf_begin_route(wf_matcher *matcher);
 
-/* Refuses a plan from a later Wayfare. */
-wf_status wf_check_version(const wf_matcher *matcher, double version);
-
 /* Reads a whole number that stands by itself, and moves past it. */
 wf_status wf_read_stop_number(const wf_matcher *matcher, const char **at, int64_t *number);
 

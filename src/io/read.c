@@ -99,7 +99,7 @@ static wf_status fill(wf_text *text, const char *name, part wanted, wf_problem *
 static wf_status read_part(const wf_input *input, part wanted, wf_problem **out, wf_error *error) {
     wf_text text;
     *out = NULL;
-    WF_TRY(wf_blame(input->path, wf_text_load(&text, input, "--encoding", error), error));
+    WF_TRY(wf_text_load(&text, input, WF_TEXT_STOPS, error));
     wf_problem *problem = wf_problem_create();
     wf_status status = fill(&text, input->path, wanted, problem);
     wf_text_free(&text);

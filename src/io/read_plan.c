@@ -104,7 +104,7 @@ wf_status wf_plan_read(const wf_problem *problem, const wf_input *input, wf_matc
                        wf_plan **out, wf_error *error) {
     wf_text text;
     *out = NULL;
-    WF_TRY(wf_blame(input->path, wf_text_load(&text, input, "--plan-encoding", error), error));
+    WF_TRY(wf_text_load(&text, input, WF_TEXT_PLAN, error));
     wf_matcher matcher = {.problem = problem,
                           .text = &text,
                           .match = match,

@@ -26,7 +26,7 @@ static void write_summary(wf_writer *out, const wf_result *result) {
         [WF_STOP_CANCELLED] = "Interrupted: the best found so far"};
     const wf_problem *problem = result->problem;
     wf_summary summary = result->plan->summary;
-    const char *source = wf_source_name(problem);
+    const char *source = wf_source_name(problem->source);
     wf_print(out, "%s%s%s\nTotal: %s\n%s", wf_describe_shape(result).text, *source ? " of " : "",
              wf_label_excerpt(source).text, wf_describe_cost(result).text,
              isnan(summary.cost) ? "The plan is feasible" : ENDINGS[summary.stop]);
@@ -62,13 +62,12 @@ static void put_load(const table *rows, double load) {
     put_cell(rows, rows->loads, wf_format_number(load, 8).text);
 }
 
-/* Says so in place of the first line that a long list leaves out. */
-static bool is_listed(const table *rows, int32_t index, int32_t count, const char *things) {
+bool wf_is_listed(wf_writer *out, int32_t width, int32_t index, int32_t count, const char *things) {
     if (count <= LISTED_IN_FULL || index < HEAD || index >= count - TAIL)
         return true;
     if (index == HEAD)
-        wf_print(rows->out, "%*s  %d more %s; -o FILE.csv lists them all\n", rows->position_width,
-                 "...", count - HEAD - TAIL, things);
+        wf_print(out, "%*s  %d more %s; -o FILE.csv lists them all\n", width, "...",
+                 count - HEAD - TAIL, things);
     return false;
 }
 
@@ -103,7 +102,7 @@ static void write_stops(const table *rows, int32_t route) {
     wf_put(rows->out, "  Stop\n");
     wf_drive drive = wf_drive_route(rows->result->problem, rows->result->plan, route);
     while (wf_drive_on(&drive))
-        if (is_listed(rows, drive.position, drive.count, "stops"))
+        if (wf_is_listed(rows->out, rows->position_width, drive.position, drive.count, "stops"))
             write_stop(rows, &drive);
 }
 
@@ -118,7 +117,7 @@ static void write_routes(table rows) {
     put_cell(&rows, rows.times, "Duration");
     wf_put_char(rows.out, '\n');
     for (int32_t route = 0; route < plan->route_count; route++) {
-        if (!is_listed(&rows, route, plan->route_count, "routes"))
+        if (!wf_is_listed(rows.out, rows.position_width, route, plan->route_count, "routes"))
             continue;
         wf_route_summary whole = wf_summarise_route(rows.result->problem, plan, route);
         int32_t count = 0;

@@ -96,7 +96,7 @@ static void draw_legend(wf_writer *out, const wf_canvas *canvas) {
 
 static void draw_page(wf_writer *out, const wf_canvas *canvas) {
     const wf_result *result = canvas->result;
-    const char *source = wf_source_name(result->problem);
+    const char *source = wf_source_name(result->problem->source);
     wf_rectangle frame = canvas->frame;
     int width = (int)canvas->width;
     int height = (int)canvas->height;

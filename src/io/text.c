@@ -14,6 +14,15 @@ typedef struct {
     size_t length, room;
 } buffer;
 
+static const struct {
+    const char *things;
+    const char *option; /* that names the character set, or NULL */
+    const char *sheet;  /* what a workbook should be saved with */
+} CONTENTS[] = {[WF_TEXT_STOPS] = {"stops", "--encoding", ", with lat and lon or x and y columns"},
+                [WF_TEXT_PLAN] = {"stops or pairs", "--plan-encoding", ""},
+                [WF_TEXT_COSTS] = {"costs", "--encoding", ""},
+                [WF_TEXT_DUALS] = {"duals", NULL, NULL}};
+
 static wf_status too_large(wf_error *error) {
     return wf_fail(error, WF_ERR_INPUT, "the text is beyond the limit of 2 GB");
 }
@@ -65,13 +74,12 @@ static wf_status read_bytes(const wf_input *input, buffer *raw, wf_error *error)
     return status;
 }
 
-static wf_status refuse_packed(const buffer *raw, wf_error *error) {
-    if (raw->length < 4)
+static wf_status refuse_packed(const buffer *raw, const char *sheet, wf_error *error) {
+    if (raw->length < 4 || !sheet)
         return WF_OK;
     if (memcmp(raw->bytes, "PK\3\4", 4) == 0 || memcmp(raw->bytes, "\xd0\xcf\x11\xe0", 4) == 0)
         return wf_fail(error, WF_ERR_INPUT,
-                       "this is a workbook or an archive; save the sheet as CSV (UTF-8), with lat "
-                       "and lon or x and y columns");
+                       "this is a workbook or an archive; save the sheet as CSV (UTF-8)%s", sheet);
     if (memcmp(raw->bytes, "\x1f\x8b", 2) == 0)
         return wf_fail(error, WF_ERR_INPUT, "this file is compressed; unpack it with gunzip");
     return WF_OK;
@@ -106,11 +114,12 @@ static wf_status convert(buffer *raw, const char *encoding, bool *whole, wf_erro
     return overflowed ? too_large(error) : WF_OK;
 }
 
-static wf_status load(wf_text *text, const wf_input *input, const char *option, buffer *raw) {
+static wf_status load(wf_text *text, const wf_input *input, wf_content content, buffer *raw) {
+    const char *option = CONTENTS[content].option;
     const char *encoding = input->encoding ? input->encoding : "UTF-8";
     bool whole = true;
     WF_TRY(read_bytes(input, raw, text->error));
-    WF_TRY(refuse_packed(raw, text->error));
+    WF_TRY(refuse_packed(raw, CONTENTS[content].sheet, text->error));
     /* ASCII is UTF-8 already, and loading a converter takes longer than solving a small file. */
     if (input->encoding || !is_ascii(raw))
         WF_TRY(convert(raw, encoding, &whole, text->error));
@@ -123,26 +132,31 @@ static wf_status load(wf_text *text, const wf_input *input, const char *option, 
     text->end = raw->bytes + strlen(raw->bytes);
     text->byte_order_mark = marked || (input->encoding && !wf_skip_words(encoding, "UTF-8") &&
                                        !wf_skip_words(encoding, "UTF8"));
-    if (!whole || text->end != raw->bytes + raw->length)
+    whole &= text->end == raw->bytes + raw->length;
+    if (!whole && !option)
+        return wf_refuse(text, text->end, "these bytes are not %s text, as stored %s are",
+                         wf_word_at(encoding).text, CONTENTS[content].things);
+    if (!whole)
         return wf_refuse(text, text->end,
                          "these bytes are not %s text; save the file as UTF-8, or name its "
                          "character set, as in %s windows-1252 or %s utf-16",
                          wf_word_at(encoding).text, option, option);
     if (*wf_skip_space(text->begin) == '\0')
-        return wf_fail(text->error, WF_ERR_INPUT, "it is empty: there are no stops");
+        return wf_fail(text->error, WF_ERR_INPUT, "it is empty: there are no %s",
+                       CONTENTS[content].things);
     return WF_OK;
 }
 
-wf_status wf_text_load(wf_text *text, const wf_input *input, const char *option, wf_error *error) {
+wf_status wf_text_load(wf_text *text, const wf_input *input, wf_content content, wf_error *error) {
     buffer raw = {0};
     *text = (wf_text){.decimal_mark = input->decimal_mark, .error = error};
     if (input->decimal_mark && input->decimal_mark != '.' && input->decimal_mark != ',')
         return wf_fail(error, WF_ERR_INPUT, "decimal_mark must be '.', ',' or 0");
-    wf_status status = load(text, input, option, &raw);
+    wf_status status = load(text, input, content, &raw);
     text->bytes = raw.bytes;
     if (status != WF_OK)
         wf_text_free(text);
-    return status;
+    return wf_blame(input->path, status, error);
 }
 
 void wf_text_free(wf_text *text) {

@@ -13,8 +13,11 @@ typedef struct {
     wf_error *error;
 } wf_text;
 
-/* `option` is the one that names this input's character set. */
-wf_status wf_text_load(wf_text *text, const wf_input *input, const char *option, wf_error *error);
+/* What an input should hold, which messages go by. */
+typedef enum { WF_TEXT_STOPS, WF_TEXT_PLAN, WF_TEXT_COSTS, WF_TEXT_DUALS } wf_content;
+
+/* A failure names the input. */
+wf_status wf_text_load(wf_text *text, const wf_input *input, wf_content content, wf_error *error);
 void wf_text_free(wf_text *text);
 
 /* Puts the input's name before the message of a failure, and passes the status on. */

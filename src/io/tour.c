@@ -8,7 +8,7 @@
 void wf_write_tour(wf_writer *out, const void *subject) {
     const wf_result *result = subject;
     const wf_problem *problem = result->problem;
-    const char *source = wf_source_name(problem);
+    const char *source = wf_source_name(problem->source);
     const char *extension = strrchr(source, '.');
     wf_excerpt name =
         wf_excerpt_of(source, extension ? (size_t)(extension - source) : strlen(source));
@@ -47,7 +47,7 @@ wf_status wf_read_tour(wf_matcher *matcher, const char *section) {
         memmem(begin, (size_t)(section - begin), VERSION_COMMENT, strlen(VERSION_COMMENT));
     double version = 0;
     if (comment && wf_parse_number(comment + strlen(VERSION_COMMENT), '.', &version))
-        WF_TRY(wf_check_version(matcher, version));
+        WF_TRY(wf_check_version(version, matcher->text->error));
     const char *at = section + strspn(section, " \t:");
     int32_t first = wf_first_number(matcher, at, 1);
     WF_TRY(wf_match_new_route(matcher));

@@ -17,6 +17,14 @@ static const struct {
     [WF_FORMAT_TSPLIB] = {"TSP|TSPLIB|VRP|VRPLIB|", NULL},
 };
 
+wf_status wf_check_version(double version, wf_error *error) {
+    if (version <= WF_FORMAT_VERSION)
+        return WF_OK;
+    return wf_fail(error, WF_ERR_INPUT,
+                   "it has format version %s, and this Wayfare reads up to %d; upgrade Wayfare",
+                   wf_format_number(version, 6).text, WF_FORMAT_VERSION);
+}
+
 wf_status wf_format_from_name(const char *name, wf_format *format, wf_error *error) {
     const char *dot = strrchr(name, '.');
     const char *extension = dot ? dot + 1 : name;

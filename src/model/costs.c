@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const SIDES[] = {"row", "column"};
-
 wf_status wf_check_sides(int64_t rows, int64_t columns, wf_error *error) {
     if (rows < 0 || columns < 0 || rows > WF_MAX_SIDE || columns > WF_MAX_SIDE)
         return wf_fail(error, WF_ERR_INPUT,
@@ -54,6 +52,7 @@ void wf_costs_free(wf_costs *costs) {
     if (!costs)
         return;
     free(costs->owned);
+    free(costs->source);
     free(costs->starts);
     free(costs->columns);
     free(costs->values);
@@ -116,7 +115,8 @@ static wf_status copy_labels(const char *const *labels, int32_t count, wf_side s
                              wf_labels *copy, wf_error *error) {
     for (int32_t i = 0; i < count; i++) {
         if (!labels[i] || !*labels[i])
-            return wf_fail(error, WF_ERR_INPUT, "the %s at index %d has no label", SIDES[side], i);
+            return wf_fail(error, WF_ERR_INPUT, "the %s at index %d has no label",
+                           wf_side_word(side), i);
         if (!wf_labels_add(copy, labels[i], strlen(labels[i])))
             return wf_out_of_memory(error);
     }
@@ -124,9 +124,10 @@ static wf_status copy_labels(const char *const *labels, int32_t count, wf_side s
     if (!wf_find_repeated_label(copy, places))
         return wf_out_of_memory(error);
     if (places[0] != WF_NO_LABEL)
-        return wf_fail(
-            error, WF_ERR_INPUT, "the %ss at indices %d and %d are both labelled '%s'; rename one",
-            SIDES[side], places[0], places[1], wf_label_excerpt(wf_label(copy, places[0])).text);
+        return wf_fail(error, WF_ERR_INPUT,
+                       "the %ss at indices %d and %d are both labelled '%s'; rename one",
+                       wf_side_word(side), places[0], places[1],
+                       wf_label_excerpt(wf_label(copy, places[0])).text);
     return WF_OK;
 }
 
@@ -156,10 +157,10 @@ wf_side_name wf_name_side(const wf_costs *costs, wf_side side, int32_t index) {
     wf_side_name out;
     const char *label = wf_label(&costs->labels[side], index);
     if (*label)
-        (void)snprintf(out.text, sizeof out.text, "%s '%s'", SIDES[side],
+        (void)snprintf(out.text, sizeof out.text, "%s '%s'", wf_side_word(side),
                        wf_label_excerpt(label).text);
     else
-        (void)snprintf(out.text, sizeof out.text, "%s %d", SIDES[side], index + 1);
+        (void)snprintf(out.text, sizeof out.text, "%s %d", wf_side_word(side), index + 1);
     return out;
 }
 

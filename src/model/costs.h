@@ -18,6 +18,11 @@ struct wf_costs {
     wf_pair bottomless; /* a pair that was dropped for costing -INFINITY; else its cost is 0 */
 
     wf_labels labels[2]; /* of each wf_side; empty where it has none */
+
+    /* Of the file that the costs were read from, else zero. A matching's CSV is written alike. */
+    char *source;
+    char separator;
+    bool decimal_comma, byte_order_mark;
 };
 
 /* A row of costs: one for each of `columns`, or where that is NULL for every column. */
@@ -40,6 +45,11 @@ wf_status wf_costs_adopt(double *values, int32_t rows, int32_t columns, wf_costs
 /* As wf_costs_from_pairs. `repeat` gets the places in `pairs` of one listed twice, or -1 twice. */
 wf_status wf_costs_sort_pairs(const wf_pair *pairs, int64_t count, const int32_t sizes[2],
                               int64_t repeat[2], wf_costs **out, wf_error *error);
+
+/* "row" or "column". */
+static inline const char *wf_side_word(wf_side side) {
+    return side == WF_ROWS ? "row" : "column";
+}
 
 typedef struct {
     char text[104];
