@@ -3,19 +3,36 @@
 #define WF_CLI_COMMANDS_H
 
 #include "options.h"
+#include "outputs.h"
 
 int run_solve(const request *asked);
+int run_assign(const request *asked);
+int run_learn(const request *asked);
 int run_check(const request *asked);
 int run_generate(const request *asked);
 
 /* Prints the message of a failure, and returns the exit status for any status. */
 int conclude(wf_status status, const wf_error *error);
 
-/* Reads the problem in `path` as the options describe it. */
-wf_status load_problem(const request *asked, const char *path, wf_problem **out, wf_error *error);
+/* Answers the operand at `index`, and frees what it needed for that. */
+typedef wf_status answer_fn(const request *asked, int index, destinations *to, void *user,
+                            wf_error *error);
 
-wf_status load_plan(const request *asked, const char *path, const wf_problem *problem,
-                    wf_match match, wf_plan **out, wf_error *error);
+/* Answers every operand, even after one has failed, and returns the exit status. */
+int run_batch(const request *asked, answer_fn *answer, void *user);
+
+/* How the options say to read a problem, and a plan. */
+wf_input input_for(const request *asked, const char *path);
+wf_input plan_input_for(const request *asked, const char *path);
+
+/* Reads a problem as the options describe it. */
+wf_status load_problem(const request *asked, wf_input input, wf_problem **out, wf_error *error);
+
+wf_objective objective_of(const request *asked);
+
+/* Reads and solves the assignment in `path`. `duals` may be NULL. */
+wf_status assign_file(const request *asked, const char *path, const wf_duals *duals,
+                      wf_costs **costs, wf_matching **matching, wf_error *error);
 
 /* Refuses a command line that reads standard input twice. */
 wf_status check_standard_input(const request *asked, wf_error *error);

@@ -17,6 +17,7 @@ wf_status check_standard_input(const request *asked, wf_error *error) {
     int readers =
         is_standard(asked->matrix) + is_standard(asked->durations) + is_standard(asked->initial);
     bool shared = readers > 0 && asked->command == SOLVE && asked->operand_count > 1;
+    readers += is_standard(asked->duals);
     for (int i = 0; i < asked->operand_count; i++)
         readers += is_standard(asked->operands[i]);
     if (readers > 1 || shared)
@@ -24,10 +25,11 @@ wf_status check_standard_input(const request *asked, wf_error *error) {
     return WF_OK;
 }
 
-static wf_input input_for(const request *asked, const char *path) {
+wf_input input_for(const request *asked, const char *path) {
     return (wf_input){.path = input_name(path),
                       .stream = is_standard(path) ? stdin : NULL,
                       .encoding = asked->encoding,
+                      .labels = (wf_labelling)asked->labels,
                       .decimal_mark =
                           (char)(asked->decimal == NOT_GIVEN ? 0 : ".,"[asked->decimal])};
 }
@@ -66,8 +68,7 @@ static wf_status apply_options(const request *asked, wf_problem *problem, wf_err
     return wf_check_fleet(problem, error);
 }
 
-wf_status load_problem(const request *asked, const char *path, wf_problem **out, wf_error *error) {
-    wf_input input = input_for(asked, path);
+wf_status load_problem(const request *asked, wf_input input, wf_problem **out, wf_error *error) {
     wf_input matrix = input_for(asked, asked->matrix);
     wf_input durations = input_for(asked, asked->durations);
     if (asked->durations)
@@ -79,9 +80,12 @@ wf_status load_problem(const request *asked, const char *path, wf_problem **out,
     return wf_blame(input.path, apply_options(asked, *out, error), error);
 }
 
-wf_status load_plan(const request *asked, const char *path, const wf_problem *problem,
-                    wf_match match, wf_plan **out, wf_error *error) {
+wf_input plan_input_for(const request *asked, const char *path) {
     wf_input input = input_for(asked, path);
     input.encoding = asked->plan_encoding;
-    return wf_plan_read(problem, &input, match, out, error);
+    return input;
+}
+
+wf_objective objective_of(const request *asked) {
+    return (wf_objective){asked->maximize, asked->threshold};
 }

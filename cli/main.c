@@ -40,6 +40,10 @@ int main(int argc, char **argv) {
     switch (asked.command) {
     case SOLVE:
         return run_solve(&asked);
+    case ASSIGN:
+        return run_assign(&asked);
+    case LEARN:
+        return run_learn(&asked);
     case CHECK:
         return run_check(&asked);
     case GENERATE:

@@ -28,7 +28,13 @@ typedef struct {
 } option;
 
 #define FIELD(name) offsetof(request, name)
-#define ANY (SOLVE | CHECK | GENERATE)
+#define READERS (SOLVE | CHECK | ASSIGN | LEARN)
+#define ANY (READERS | GENERATE)
+
+/* Beside the commands: check and generate take the option for this kind of problem only. */
+enum { ROUTES = 1 << 8, ASSIGNMENTS = 1 << 9 };
+#define OF_ROUTES (SOLVE | CHECK | ROUTES)
+#define OF_COSTS (ASSIGN | LEARN | CHECK | ASSIGNMENTS)
 #define TWO_METHODS "the methods are auto and greedy"
 
 static const option OPTIONS[] = {
@@ -44,44 +50,71 @@ static const option OPTIONS[] = {
      "greedy builds a plan and does not improve it"},
     {"initial", 0, TEXT, FIELD(initial), SOLVE, "PLAN",
      "start from an earlier plan; stops may have changed"},
-    {"open", 0, FLAG, FIELD(open), SOLVE | CHECK, NULL,
-     "a path, not a loop; vehicles do not return"},
-    {"start", 0, TEXT, FIELD(start), SOLVE | CHECK, "ID",
-     "the first stop or the depot, by id or name"},
-    {"end", 0, TEXT, FIELD(end), SOLVE | CHECK, "ID", "the last stop of a path; implies --open"},
-    {"matrix", 0, TEXT, FIELD(matrix), SOLVE | CHECK, "FILE",
+    {"open", 0, FLAG, FIELD(open), OF_ROUTES, NULL, "a path, not a loop; vehicles do not return"},
+    {"start", 0, TEXT, FIELD(start), OF_ROUTES, "ID", "the first stop or the depot, by id or name"},
+    {"end", 0, TEXT, FIELD(end), OF_ROUTES, "ID", "the last stop of a path; implies --open"},
+    {"matrix", 0, TEXT, FIELD(matrix), OF_ROUTES, "FILE",
      "road costs for a CSV of stops, aligned by label"},
-    {"durations", 0, TEXT, FIELD(durations), SOLVE | CHECK, "FILE",
+    {"durations", 0, TEXT, FIELD(durations), OF_ROUTES, "FILE",
      "a matrix of travel times, aligned in the same way"},
-    {"capacity", 0, POSITIVE, FIELD(capacity), SOLVE | CHECK, "Q",
+    {"capacity", 0, POSITIVE, FIELD(capacity), OF_ROUTES, "Q",
      "what a vehicle holds, in the unit of the demands"},
-    {"vehicles", 0, WHOLE, FIELD(vehicles), SOLVE | CHECK, "K",
+    {"vehicles", 0, WHOLE, FIELD(vehicles), OF_ROUTES, "K",
      "at most this many (default: as many as needed)"},
-    {"max-duration", 0, SPAN, FIELD(max_duration), SOLVE | CHECK, "T",
+    {"max-duration", 0, SPAN, FIELD(max_duration), OF_ROUTES, "T",
      "of a route, waiting included; a number or HH:MM"},
-    {"speed", 0, POSITIVE, FIELD(speed), SOLVE | CHECK, "KMH",
+    {"speed", 0, POSITIVE, FIELD(speed), OF_ROUTES, "KMH",
      "turns costs in metres into travel times in minutes"},
-    {"rounding", 0, CHOICE, FIELD(rounding), SOLVE | CHECK, "none|nearest|truncate1|up",
+    {"rounding", 0, CHOICE, FIELD(rounding), OF_ROUTES, "none|nearest|truncate1|up",
      "of each leg, in place of the file format's rule"},
-    {"encoding", 0, TEXT, FIELD(encoding), SOLVE | CHECK, "NAME",
+    {"maximize", 0, FLAG, FIELD(maximize), OF_COSTS, NULL, "the matching with the greatest total"},
+    {"threshold", 0, NUMBER, FIELD(threshold), OF_COSTS, "C",
+     "pairs are optional, and count by how far they beat C"},
+    {"duals", 0, TEXT, FIELD(duals), ASSIGN, "MODEL",
+     "start from learned duals, or an earlier answer's"},
+    {"stream", 0, FLAG, FIELD(stream), ASSIGN, NULL,
+     "start each file from the duals of the one before"},
+    {"method", 0, CHOICE, FIELD(method), ASSIGN, "auto|hungarian",
+     "hungarian is slower, and counts its dual updates"},
+    {"repair", 0, CHOICE, FIELD(repair), ASSIGN, "reduce|peel",
+     "how given duals are made feasible (default reduce)"},
+    {"labels", 0, CHOICE, FIELD(labels), OF_COSTS, "auto|none|rows|columns|both",
+     "of a matrix, where numbers could be labels or costs"},
+    {"encoding", 0, TEXT, FIELD(encoding), READERS, "NAME",
      "character set of FILE and matrices (default UTF-8)"},
     {"plan-encoding", 0, TEXT, FIELD(plan_encoding), SOLVE | CHECK, "NAME",
      "character set of PLAN (default UTF-8, as written)"},
-    {"decimal", 0, CHOICE, FIELD(decimal), SOLVE | CHECK, "point|comma",
+    {"decimal", 0, CHOICE, FIELD(decimal), READERS, "point|comma",
      "the decimal mark, where a CSV leaves it open"},
     {"stops", 'n', WHOLE, FIELD(stops), GENERATE, "N",
-     "how many, not counting a depot (default 100)"},
-    {"capacity", 0, POSITIVE, FIELD(capacity), GENERATE, "Q",
+     "how many, without a depot; or rows (default 100)"},
+    {"capacity", 0, POSITIVE, FIELD(capacity), GENERATE | ROUTES, "Q",
      "for cvrp (default: by size, 50 for 100 customers)"},
-    {"clustered", 0, FLAG, FIELD(clustered), GENERATE, NULL, "in clusters, not uniform"},
-    {"scale", 0, POSITIVE, FIELD(scale), GENERATE, "SIDE",
+    {"clustered", 0, FLAG, FIELD(clustered), GENERATE | ROUTES, NULL, "in clusters, not uniform"},
+    {"scale", 0, POSITIVE, FIELD(scale), GENERATE | ROUTES, "SIDE",
      "of the square (default 1; for TSPLIB, 1000000)"},
+    {"rows", 0, WHOLE, FIELD(stops), GENERATE | ASSIGNMENTS, "N",
+     "of an assignment; the same as -n"},
+    {"columns", 0, WHOLE, FIELD(columns), GENERATE | ASSIGNMENTS, "N",
+     "of an assignment (default: as many as rows)"},
+    {"family", 0, CHOICE, FIELD(family), GENERATE | ASSIGNMENTS,
+     "uniform|integers|euclidean|product", "of the costs (default uniform)"},
+    {"sparse", 0, WHOLE, FIELD(sparse), GENERATE | ASSIGNMENTS, "K",
+     "a list with K pairs for each row, not a matrix"},
+    {"noise", 0, NUMBER, FIELD(noise), GENERATE | ASSIGNMENTS, "X",
+     "from 0 to 1: how far the costs stray from the seed's"},
+    {"noise-seed", 0, SEED, FIELD(noise_seed), GENERATE | ASSIGNMENTS, "N",
+     "another gives a like instance to learn from"},
+    {"output", 'o', LIST, FIELD(outputs), ASSIGN, "FILE", "write .csv or .json; may repeat"},
+    {"output", 'o', LIST, FIELD(outputs), LEARN, "MODEL",
+     "where the duals go; JSON, whatever its name"},
     {"output", 'o', LIST, FIELD(outputs), SOLVE | CHECK, "FILE",
      "write .csv .json .geojson .svg .tour .sol; may repeat"},
     {"output", 'o', LIST, FIELD(outputs), GENERATE, "FILE", "write .csv, .tsp or .vrp; may repeat"},
-    {"format", 0, TEXT, FIELD(format), ANY, "NAME",
+    {"format", 0, TEXT, FIELD(format), ANY & ~LEARN, "NAME",
      "such as csv, for an output without an extension"},
-    {"json", 0, FLAG, FIELD(json), SOLVE | CHECK, NULL, "print one line of JSON for each file"},
+    {"json", 0, FLAG, FIELD(json), SOLVE | CHECK | ASSIGN, NULL,
+     "print one line of JSON for each file"},
     {"help", 'h', FLAG, FIELD(help), ANY, NULL, "print this help"},
     {"version", 0, FLAG, FIELD(version), ANY, NULL, "print the version"},
     {"exact", 0, UNSUPPORTED, 0, ANY, NULL,
@@ -104,13 +137,20 @@ static const struct {
 } COMMANDS[] = {
     {SOLVE, "solve", "FILE...",
      "the shortest loop, path or vehicle routes through each file's stops"},
-    {CHECK, "check", "FILE PLAN", "whether a plan is feasible, and its cost"},
-    {GENERATE, "generate", "tsp|cvrp", "seeded random stops in a square, for cvrp with demands"},
+    {ASSIGN, "assign", "FILE...", "the cheapest matching of each file's rows to its columns"},
+    {LEARN, "learn", "FILE... -o MODEL",
+     "what it learned from past assignments, for assign --duals"},
+    {CHECK, "check", "FILE PLAN", "whether a plan or a matching is feasible, and its cost"},
+    {GENERATE, "generate", "tsp|cvrp|assignment", "seeded random stops in a square, or costs"},
 };
 
-/* What getopt_long returns for an option: its letter, or a number past every letter. */
+/* What getopt_long returns for an option: its letter, or a number past every letter. Commands
+ * may each have an option of the same name. */
 static int code_of(int index) {
-    return OPTIONS[index].letter ? OPTIONS[index].letter : 256 + index;
+    int first = 0;
+    while (strcmp(OPTIONS[first].name, OPTIONS[index].name) != 0)
+        first++;
+    return OPTIONS[first].letter ? OPTIONS[first].letter : 256 + first;
 }
 
 static int place_among(const char *words, const char *word) {
@@ -187,15 +227,33 @@ static const char *store(const option *given, const char *text, void *field) {
     }
 }
 
-static wf_status take_option(int code, const char *text, request *out, bool *seen,
-                             wf_error *error) {
+static const char *name_of(command wanted) {
     int index = 0;
-    while (code_of(index) != code)
+    while (COMMANDS[index].command != wanted)
         index++;
-    const option *given = &OPTIONS[index];
+    return COMMANDS[index].name;
+}
+
+/* The option with this code that the command takes, else the first with the code. */
+static const option *find_option(int code, command wanted) {
+    const option *found = NULL;
+    for (int i = 0; i < COUNT(OPTIONS); i++)
+        if (code_of(i) == code && (!found || (OPTIONS[i].commands & wanted)))
+            found = &OPTIONS[i];
+    return found;
+}
+
+static wf_status take_option(const option *given, const char *text, request *out, wf_error *error) {
     if (given->kind == UNSUPPORTED)
-        return wf_fail(error, WF_ERR_INPUT, "--%s is not supported; %s", given->name, given->help);
-    seen[index] = true;
+        return wf_fail(error, WF_ERR_INPUT, "--%s is not supported; %s", given->name,
+                       out->command & (ASSIGN | LEARN) ? "see wayfare assign --help" : given->help);
+    if (out->command && !(given->commands & out->command))
+        return wf_fail(error, WF_ERR_INPUT, "%s does not take --%s; see wayfare %s --help",
+                       name_of(out->command), given->name, name_of(out->command));
+    if ((given->commands & ROUTES) && !out->for_routes)
+        out->for_routes = given->name;
+    if ((given->commands & ASSIGNMENTS) && !out->for_assignments)
+        out->for_assignments = given->name;
     const char *expected = store(given, text, (char *)out + given->field);
     if (expected)
         return wf_fail(error, WF_ERR_INPUT, "--%s cannot be '%s'; it must be %s", given->name,
@@ -203,8 +261,9 @@ static wf_status take_option(int code, const char *text, request *out, bool *see
     return WF_OK;
 }
 
-static wf_status take_options(int count, char **arguments, request *out, bool *seen,
-                              wf_error *error) {
+/* Without `out` it only refuses unknown options. Either way the operands end up from `optind` on.
+ */
+static wf_status take_options(int count, char **arguments, request *out, wf_error *error) {
     struct option longs[COUNT(OPTIONS) + 1] = {{0}};
     char letters[2 * COUNT(OPTIONS) + 2] = ":";
     for (int i = 0, length = 1; i < COUNT(OPTIONS); i++) {
@@ -217,9 +276,11 @@ static wf_status take_options(int count, char **arguments, request *out, bool *s
         if (OPTIONS[i].letter && argument)
             letters[length++] = ':';
     }
+    optind = 0;
     for (int code; (code = getopt_long(count, arguments, letters, longs, NULL)) != -1;) {
         if (code != '?' && code != ':') {
-            WF_TRY(take_option(code, optarg, out, seen, error));
+            if (out)
+                WF_TRY(take_option(find_option(code, out->command), optarg, out, error));
             continue;
         }
         bool is_long = strncmp(arguments[optind - 1], "--", 2) == 0;
@@ -231,22 +292,7 @@ static wf_status take_options(int count, char **arguments, request *out, bool *s
     return WF_OK;
 }
 
-static bool applies(const char *name, command wanted) {
-    for (int i = 0; i < COUNT(OPTIONS); i++)
-        if (strcmp(OPTIONS[i].name, name) == 0 && (OPTIONS[i].commands & wanted))
-            return true;
-    return false;
-}
-
-wf_status parse_request(int count, char **arguments, request *out, wf_error *error) {
-    bool seen[COUNT(OPTIONS)] = {false};
-    *out = (request){.target = -INFINITY,
-                     .stops = 100,
-                     .seed = 1,
-                     .method = NOT_GIVEN,
-                     .rounding = NOT_GIVEN,
-                     .decimal = NOT_GIVEN};
-    WF_TRY(take_options(count, arguments, out, seen, error));
+static wf_status take_command(int count, char **arguments, request *out, wf_error *error) {
     if (optind < count && strcmp(arguments[optind], "help") == 0) {
         out->help = true;
         optind++;
@@ -261,17 +307,29 @@ wf_status parse_request(int count, char **arguments, request *out, wf_error *err
             out->command = COMMANDS[i].command;
     if (!out->command)
         return wf_fail(error, WF_ERR_INPUT,
-                       "'%s' is not a command; there are solve, check and generate",
+                       "'%s' is not a command; there are solve, assign, learn, check and generate",
                        wf_label_excerpt(name).text);
-    for (int i = 0; i < COUNT(OPTIONS); i++)
-        if (seen[i] && !applies(OPTIONS[i].name, out->command))
-            return wf_fail(error, WF_ERR_INPUT, "%s does not take --%s; see wayfare %s --help",
-                           name, OPTIONS[i].name, name);
     return WF_OK;
 }
 
-bool generates_cvrp(const request *asked) {
-    return asked->operand_count > 0 && strcmp(asked->operands[0], "cvrp") == 0;
+wf_status parse_request(int count, char **arguments, request *out, wf_error *error) {
+    *out = (request){.target = -INFINITY,
+                     .threshold = NAN,
+                     .stops = 100,
+                     .seed = 1,
+                     .noise_seed = 1,
+                     .method = NOT_GIVEN,
+                     .repair = NOT_GIVEN,
+                     .rounding = NOT_GIVEN,
+                     .decimal = NOT_GIVEN};
+    /* What an option means depends on the command, which may come after it. */
+    WF_TRY(take_options(count, arguments, NULL, error));
+    WF_TRY(take_command(count, arguments, out, error));
+    return take_options(count, arguments, out, error);
+}
+
+bool generates(const request *asked, const char *problem) {
+    return asked->operand_count > 0 && strcmp(asked->operands[0], problem) == 0;
 }
 
 static void print_option(const option *shown) {
@@ -294,12 +352,18 @@ void print_help(command wanted) {
                 print_option(&OPTIONS[k]);
         printf("\n");
     }
-    if (wanted != GENERATE)
+    if (!wanted || (wanted & (SOLVE | CHECK)))
         printf("FILE is TSPLIB, VRPLIB, a Solomon file, a CSV matrix, or a CSV of stops with lat\n"
                "and lon or x and y columns, and perhaps demand, earliest, latest and service.\n"
                "- reads standard input. Without a limit the search ends by itself, and Ctrl-C\n"
                "gives the best plan so far.\n\n"
                "  wayfare solve stops.csv --start Depot -o route.csv -o route.svg\n"
                "  wayfare solve orders.csv --capacity 600 --speed 20 -o routes.csv\n\n");
+    if (!wanted || (wanted & (ASSIGN | LEARN | CHECK)))
+        printf("For a matching, FILE is a CSV matrix of any shape, with or without labels, or a\n"
+               "list under the headings row,col,cost. Empty and inf cells are forbidden pairs.\n\n"
+               "  wayfare assign shifts.csv -o roster.csv\n"
+               "  wayfare learn week*.csv -o model.json\n"
+               "  wayfare assign today.csv --duals model.json --json\n\n");
     printf("Exit status: 0 answered, 2 bad input or usage, 3 no feasible plan, 1 otherwise.\n");
 }

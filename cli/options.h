@@ -5,7 +5,7 @@
 #include "wayfare.h"
 
 /* Bits, so that an option can name the commands that take it. */
-typedef enum { SOLVE = 1, CHECK = 2, GENERATE = 4 } command;
+typedef enum { SOLVE = 1, CHECK = 2, GENERATE = 4, ASSIGN = 8, LEARN = 16 } command;
 
 /* An option that names one of several words holds its place in the list, or this. */
 enum { NOT_GIVEN = -1 };
@@ -28,19 +28,24 @@ typedef struct {
     int operand_count;
     double began; /* on wf_now's clock */
 
-    bool help, version, json, open, clustered;
+    bool help, version, json, open, clustered, maximize, stream;
     const char *start, *end, *matrix, *durations, *initial, *encoding, *plan_encoding, *format;
+    const char *duals;
     name_list outputs;
-    double time, target, scale, capacity, speed;
+    double time, target, scale, capacity, speed, threshold, noise;
     time_span max_duration;
-    int64_t iterations, threads, stops, vehicles;
-    uint64_t seed;
-    int method, rounding, decimal;
+    int64_t iterations, threads, stops, vehicles, columns, sparse;
+    uint64_t seed, noise_seed;
+    int method, rounding, decimal, labels, repair, family;
+
+    /* The first option given that only routes take, and the first that only assignments take. */
+    const char *for_routes, *for_assignments;
 } request;
 
 wf_status parse_request(int count, char **arguments, request *out, wf_error *error);
 
-bool generates_cvrp(const request *asked);
+/* Whether generate is asked for this kind of problem. */
+bool generates(const request *asked, const char *problem);
 
 /* For one command, or with 0 for all. */
 void print_help(command wanted);

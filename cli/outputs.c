@@ -1,7 +1,8 @@
 #include "outputs.h"
 
-#include "io/text.h"
+#include "io/matching_files.h"
 
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,7 +19,7 @@ static bool is_same_file(const char *output, const char *other, int standard, bo
            a.st_dev == b.st_dev && a.st_ino == b.st_ino && (!regular_only || S_ISREG(a.st_mode));
 }
 
-/* The plan of --initial is not guarded: replacing it by a better one is the point. */
+/* The files of --initial and --duals are not guarded: replacing them by newer ones is the point. */
 static wf_status guard_inputs(const request *asked, const char *name, wf_error *error) {
     bool is_input = is_same_file(name, asked->matrix, STDIN_FILENO, true) ||
                     is_same_file(name, asked->durations, STDIN_FILENO, true);
@@ -40,13 +41,14 @@ static wf_status add_file(const request *asked, const char *name, const char **s
     destination *next = &out->items[out->count++];
     *next = (destination){.output.path = name};
     WF_TRY(wf_path_writable(name, error));
-    if (has_format(name, &next->format))
+    if (asked->command == LEARN || has_format(name, &next->format))
         return WF_OK;
     *spare = NULL;
     if (asked->format)
         return wf_format_from_name(asked->format, &next->format, error);
     wf_describe(error, "the extension names no format; use %s, or give --format",
                 asked->command == GENERATE ? ".csv, .tsp or .vrp"
+                : asked->command == ASSIGN ? ".csv, .json or .txt"
                                            : ".csv, .json, .geojson, .svg, .tour, .sol or .txt");
     return wf_blame(name, WF_ERR_INPUT, error);
 }
@@ -57,7 +59,7 @@ static wf_status add_standard_output(const request *asked, const char *name, con
     destination *last = &out->items[out->count++];
     wf_format usual = asked->json ? WF_FORMAT_JSON_LINE : WF_FORMAT_REPORT;
     if (asked->command == GENERATE) /* a CSV has no place for the capacity */
-        usual = generates_cvrp(asked) ? WF_FORMAT_TSPLIB : WF_FORMAT_CSV;
+        usual = generates(asked, "cvrp") ? WF_FORMAT_TSPLIB : WF_FORMAT_CSV;
     *last = (destination){.output = {.path = "standard output", .stream = stdout}, .format = usual};
     if (!(name && has_format(name, &last->format)) && format)
         WF_TRY(wf_format_from_name(format, &last->format, error));
@@ -80,7 +82,7 @@ wf_status choose_destinations(const request *asked, destinations *out, wf_error 
         else
             standard = name;
     }
-    if (asked->command == GENERATE && out->count && !standard && !spare)
+    if ((asked->command & (GENERATE | LEARN)) && out->count && !standard && !spare)
         return WF_OK;
     return add_standard_output(asked, standard, standard ? asked->format : spare, out, error);
 }
@@ -92,13 +94,43 @@ wf_status check_formats(const destinations *to, const wf_problem *problem, wf_er
     return WF_OK;
 }
 
-wf_status deliver(destinations *to, const wf_problem *problem, const wf_plan *plan,
+wf_status check_matching_formats(const destinations *to, wf_error *error) {
+    for (int i = 0; i < to->count; i++)
+        WF_TRY(wf_blame(to->items[i].output.path,
+                        wf_format_holds_matching(to->items[i].format, error), error));
+    return WF_OK;
+}
+
+/* Ctrl-C waits until a regular file is in place, or it would leave the temporary one behind. */
+static wf_status send_whole(destination *to, send_fn *send, const void *problem, const void *answer,
+                            wf_error *error) {
+    struct stat facts;
+    sigset_t held;
+    sigset_t before;
+    sigemptyset(&held);
+    if (!to->output.stream && (stat(to->output.path, &facts) != 0 || S_ISREG(facts.st_mode)))
+        sigaddset(&held, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    wf_status status = send(to, problem, answer, error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return status;
+}
+
+wf_status deliver(destinations *to, send_fn *send, const void *problem, const void *answer,
                   wf_error *error) {
     wf_status first_failure = WF_OK;
     for (int i = 0; i < to->count; i++) {
-        wf_status status = wf_plan_write(problem, plan, to->items[i].format, &to->items[i].output,
-                                         first_failure == WF_OK ? error : NULL);
+        wf_status status =
+            send_whole(&to->items[i], send, problem, answer, first_failure == WF_OK ? error : NULL);
         first_failure = first_failure == WF_OK ? status : first_failure;
     }
     return first_failure;
+}
+
+wf_status send_plan(destination *to, const void *problem, const void *plan, wf_error *error) {
+    return wf_plan_write(problem, plan, to->format, &to->output, error);
+}
+
+wf_status send_matching(destination *to, const void *costs, const void *matching, wf_error *error) {
+    return wf_matching_write(costs, matching, to->format, &to->output, error);
 }

@@ -19,12 +19,18 @@ typedef struct {
 wf_status choose_destinations(const request *asked, destinations *out, wf_error *error);
 
 wf_status check_formats(const destinations *to, const wf_problem *problem, wf_error *error);
+wf_status check_matching_formats(const destinations *to, wf_error *error);
 
 /* About how long deliver() will take, to be kept back from the search. */
 double seconds_to_deliver(const destinations *to, const wf_problem *problem);
 
+typedef wf_status send_fn(destination *to, const void *problem, const void *answer,
+                          wf_error *error);
+
+send_fn send_plan, send_matching;
+
 /* Writes to every destination, even after one has failed. */
-wf_status deliver(destinations *to, const wf_problem *problem, const wf_plan *plan,
+wf_status deliver(destinations *to, send_fn *send, const void *problem, const void *answer,
                   wf_error *error);
 
 #endif

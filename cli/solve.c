@@ -34,11 +34,11 @@ static wf_status solve_file(const request *asked, int index, destinations *to, j
     /* Each file of a batch gets an equal share of the time that is left. */
     double now = wf_now();
     double deadline = now + (asked->began + asked->time - now) / (asked->operand_count - index);
-    WF_TRY(load_problem(asked, path, &held->problem, error));
+    WF_TRY(load_problem(asked, input_for(asked, path), &held->problem, error));
     WF_TRY(check_formats(to, held->problem, error));
+    wf_input initial = plan_input_for(asked, asked->initial);
     if (asked->initial)
-        WF_TRY(load_plan(asked, asked->initial, held->problem, WF_MATCH_LENIENT, &held->initial,
-                         error));
+        WF_TRY(wf_plan_read(held->problem, &initial, WF_MATCH_LENIENT, &held->initial, error));
     progress_line line = begin_progress(held->problem);
     wf_options options = options_for(asked);
     options.initial = held->initial;
@@ -51,43 +51,20 @@ static wf_status solve_file(const request *asked, int index, destinations *to, j
     wf_status status = wf_solve(held->problem, &options, &held->plan, error);
     end_progress(&line);
     WF_TRY(wf_blame(input_name(path), status, error));
-    return deliver(to, held->problem, held->plan, error);
+    return deliver(to, send_plan, held->problem, held->plan, error);
 }
 
-static wf_status prepare(const request *asked, destinations *to, wf_error *error) {
-    if (asked->operand_count == 0)
-        return wf_fail(error, WF_ERR_INPUT,
-                       "solve needs a file of stops; see wayfare solve --help");
-    if (asked->operand_count > 1 && asked->outputs.count)
-        return wf_fail(
-            error, WF_ERR_INPUT,
-            "-o holds one plan, but there are %d files; use --json, or solve them one by one",
-            asked->operand_count);
-    WF_TRY(check_standard_input(asked, error));
-    return choose_destinations(asked, to, error);
+static wf_status answer(const request *asked, int index, destinations *to, void *user,
+                        wf_error *error) {
+    (void)user;
+    job held = {0};
+    wf_status status = solve_file(asked, index, to, &held, error);
+    wf_plan_free(held.plan);
+    wf_plan_free(held.initial);
+    wf_problem_free(held.problem);
+    return status;
 }
 
 int run_solve(const request *asked) {
-    wf_error error;
-    destinations to;
-    wf_status status = prepare(asked, &to, &error);
-    if (status != WF_OK)
-        return conclude(status, &error);
-    int gravest = 0; /* 1, then 2, then 3 */
-    for (int index = 0; index < asked->operand_count; index++) {
-        job held = {0};
-        if (index > 0 && !asked->json && !asked->format)
-            putchar('\n');
-        status = solve_file(asked, index, &to, &held, &error);
-        int exit_status = conclude(status, &error);
-        if (exit_status && (!gravest || exit_status < gravest))
-            gravest = exit_status;
-        if (exit_status && asked->json && asked->operand_count > 1)
-            wf_failure_write(input_name(asked->operands[index]), status, error.message,
-                             &(wf_output){.stream = stdout}, NULL);
-        wf_plan_free(held.plan);
-        wf_plan_free(held.initial);
-        wf_problem_free(held.problem);
-    }
-    return gravest;
+    return run_batch(asked, answer, NULL);
 }

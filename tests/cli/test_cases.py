@@ -12,7 +12,8 @@ CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_case(wayfare, case):
     path = FOLDER / case["file"]
-    done = wayfare.run(*case["args"], "--threads", 1, path, status=case["exit"])
+    threads = ["--threads", 1] if case["args"][0] == "solve" else []
+    done = wayfare.run(*case["args"], *threads, path, status=case["exit"])
     if case["exit"] == 0:
         assert json.loads(done.stdout)["cost"] == pytest.approx(case["cost"], rel=1e-9), case["why"]
     else:

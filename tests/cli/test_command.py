@@ -176,7 +176,7 @@ def test_generate_is_seeded_and_both_forms_hold_the_same_points(wayfare):
     ("arguments", "words"),
     [
         ("", "give a command"),
-        ("assign square.csv", "'assign' is not a command"),
+        ("juggle square.csv", "'juggle' is not a command"),
         ("solve", "needs a file"),
         ("solve nowhere.csv", "nowhere.csv: cannot open"),
         ("solve .", "cannot read"),
