@@ -194,6 +194,7 @@ static wf_outcome solve(forest *self) {
     for (int32_t row = 0; row < self->table->rows; row++) {
         solution->column_of[row] = WF_UNMATCHED;
         self->roots[row] = row;
+        solution->largest_dual = fmax(solution->largest_dual, fabs(solution->row_duals[row]));
     }
     for (int32_t column = 0; column < self->table->columns; column++) {
         solution->row_of[column] = WF_UNMATCHED;
