@@ -21,6 +21,7 @@ typedef enum {
     ONE_SCALE,
     ROW_SCALES,
     COLUMN_SCALES,
+    SIGNED_SCALES,
     CELL_SCALES,
     LARGE_STAND_INS,
     LARGEST_STAND_INS,
@@ -87,6 +88,8 @@ static inline double draw_cell(puzzle *self, uint64_t salt, int32_t row, int32_t
         return unit(self) * scale_of(own);
     case COLUMN_SCALES:
         return unit(self) * scale_of(other);
+    case SIGNED_SCALES:
+        return (unit(self) - 0.5) * pow(10, pick(self, 20));
     case CELL_SCALES:
         return scale_of(unit(self)) * (1 + common);
     default:
@@ -127,7 +130,8 @@ static inline puzzle plain_puzzle(int32_t seed, pattern kind, int32_t rows, int3
     return self;
 }
 
-/* The least of a few costs, so that it binds. */
+/* Mostly the best of a few costs, so that it binds; else so far off that all pairs beat it, or
+ * none. */
 static inline void draw_threshold(puzzle *self) {
     double sign = self->objective.maximize ? -1 : 1;
     double least = INFINITY;
@@ -135,7 +139,10 @@ static inline void draw_threshold(puzzle *self) {
         double cost = self->cells[pick(self, self->rows * self->columns)];
         least = fabs(cost) < DBL_MAX ? fmin(least, sign * cost) : least;
     }
-    self->objective.threshold = isfinite(least) ? sign * least : 0.5;
+    static const double FAR[] = {1e6, 1e15, 1e300, -1e15};
+    if (!isfinite(least) || pick(self, 5) == 0)
+        least = FAR[pick(self, COUNT(FAR))];
+    self->objective.threshold = sign * least;
 }
 
 /* The seed picks the pattern. The shape, the objective and any forbidden pairs are drawn, and those
