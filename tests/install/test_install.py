@@ -49,11 +49,23 @@ def test_pkg_config_builds_the_example(library_folder, tmp_path, static):
     assert "cost" in run(program, STOPS, LD_LIBRARY_PATH=str(library_folder))
 
 
-def test_the_vehicle_example_serves_every_order(library_folder, tmp_path):
+def run_example(name, library_folder, folder):
     query = ["pkg-config", "--cflags", "--libs", "wayfare"]
     flags = shlex.split(run(*query, PKG_CONFIG_PATH=str(library_folder / "pkgconfig")))
-    run("cc", "-std=c11", ROOT / "examples" / "routes.c", "-o", tmp_path / "routes", *flags)
-    timetable = run(tmp_path / "routes", LD_LIBRARY_PATH=str(library_folder))
+    run("cc", "-std=c11", ROOT / "examples" / f"{name}.c", "-o", folder / name, *flags)
+    return run(folder / name, LD_LIBRARY_PATH=str(library_folder))
+
+
+def test_the_assignment_example_follows_its_matrix(library_folder, tmp_path):
+    """12 + 9 + 11, and without the 12, 18 + 21 + 11."""
+    assert re.findall(r"cost (\d+)", run_example("assign", library_folder, tmp_path)) == [
+        "32",
+        "50",
+    ]
+
+
+def test_the_vehicle_example_serves_every_order(library_folder, tmp_path):
+    timetable = run_example("routes", library_folder, tmp_path)
     assert sorted(re.findall(r"order (\d)", timetable)) == list("123456")
 
 
