@@ -121,6 +121,7 @@ static void faults_and_doubts_are_refused_by_place(void **state) {
         {"Ann,,\nBob,1,2\nCy,3,4\n", "'Ann' could be a title"},
         {",1.5,2\n3,4,5\n", "--labels both for labels, or --labels none for costs"},
         {"Early,Late,Night\n7,4,3\n2,6,8\n", "the first column could be labels or costs"},
+        {"Van,Early\n80,6\n50,40\n70,9\n", "--labels both for labels, or --labels columns"},
         {"0,1,2\n4,1,3\n2,0,5\n3,2,2\n", "--labels columns for labels"},
         {"from,to,cost\n1,2,5\n2,1,4\n", "needs the headings row,col,cost"},
         {"row,col,price\n1,2,5\n", "the heading cost"},

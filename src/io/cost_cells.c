@@ -13,20 +13,17 @@ wf_numbers wf_costs_begin(const wf_text *text, const wf_csv *csv, int32_t first_
 }
 
 wf_status wf_read_cost(wf_numbers *numbers, wf_cell cell, double *cost) {
-    *cost = INFINITY;
-    if (!cell.length)
+    /* The first number without a unit goes the long way, to be noted in case others have one. */
+    if (wf_parse_number(cell.text, numbers->mark, cost) == cell.text + cell.length &&
+        isfinite(*cost) && numbers->bare[0].length)
         return WF_OK;
-    if (!wf_is_digit(cell.text[cell.length - 1])) {
-        if (wf_cell_is_infinite(cell))
-            return WF_OK;
+    if (!cell.length || wf_cell_is_infinite(cell))
+        *cost = INFINITY;
+    else if (wf_cell_is(cell, "-INF|-INFINITY|-∞|−INF|−∞|"))
         *cost = -INFINITY;
-        if (wf_cell_is(cell, "-INF|-INFINITY|-∞|−INF|−∞|"))
-            return WF_OK;
-    }
-    wf_status status = wf_read_number(numbers, cell, 0, cost);
-    if (status != WF_ERR_INPUT || wf_cell_is_number(cell))
-        return status;
-    if (!wf_cell_is_clock(cell, cost))
+    else if (wf_cell_is_number(cell))
+        return wf_read_number(numbers, cell, 0, cost);
+    else if (!wf_cell_is_clock(cell, cost))
         *cost = NAN;
     return WF_OK;
 }

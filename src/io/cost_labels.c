@@ -39,7 +39,7 @@ typedef struct {
 static double tally(census *kinds, wf_cell cell) {
     double value = NAN;
     bool plain = wf_parse_number(cell.text, '.', &value) == cell.text + cell.length;
-    bool whole = plain && value >= 0 && !wf_cell_has_decimals(cell);
+    bool whole = plain && !wf_cell_has_decimals(cell);
     kinds->count++;
     if (wf_is_text(cell) || (whole && *cell.text == '0' && cell.length > 1)) {
         kinds->texts++;
@@ -52,7 +52,7 @@ static double tally(census *kinds, wf_cell cell) {
     ++*(whole ? &kinds->wholes : &kinds->fractions);
     kinds->least = fmin(kinds->least, value);
     kinds->most = fmax(kinds->most, value);
-    return whole ? value : NAN;
+    return whole && value >= 0 ? value : NAN;
 }
 
 static void extend(border *side, wf_cell cell) {
@@ -96,6 +96,8 @@ static bool is_mostly_text(const sample *found, wf_side side) {
 }
 
 static bool could_be_ids(const border *side) {
+    if (side->kinds.least < 0)
+        return false;
     for (int32_t i = 0; i < side->kinds.count; i++)
         for (int32_t other = 0; other < i; other++)
             if (side->values[i] == side->values[other])
@@ -119,7 +121,7 @@ static bool steps_from(const border *side, double start, double step) {
 }
 
 static bool costs_have_decimals(const sample *found) {
-    return found->inside.wholes == 0 && found->inside.fractions >= 2 && found->inside.least >= 0;
+    return found->inside.wholes == 0 && found->inside.fractions >= 2;
 }
 
 static bool names_labels(wf_cell corner) {
@@ -156,15 +158,18 @@ static reading judge_numbers(const sample *found, wf_side side) {
         return UNCLEAR;
     if (!could_be_ids(own) || are_siblings(found->cell, other->first))
         return COSTS;
-    if (kinds->count > 2 && costs_have_decimals(found))
-        return LABELS;
-    bool counts = own->values[0] <= 1 && steps_from(own, own->values[0] - 1, 1);
-    bool unlike_costs = (kinds->count > 3 && rises(own)) || (kinds->count > 2 && counts) ||
-                        kinds->least > 5 * found->inside.most || costs_have_decimals(found);
+    int32_t count = kinds->count;
     int32_t excess = excess_rows(found);
-    if (unlike_costs)
-        return excess == (side == WF_ROWS ? 1 : -1) ? UNCLEAR : LABELS;
-    return excess == 0 && kinds->count > 1 ? UNCLEAR : COSTS;
+    bool counts = own->values[0] <= 1 && steps_from(own, own->values[0] - 1, 1);
+    bool far = kinds->least > 5 * found->inside.most && found->inside.most > 0;
+    bool square_as_costs = excess == (side == WF_ROWS ? 1 : -1);
+    if ((count > 1 && far) || (count > 2 && (counts || costs_have_decimals(found))) ||
+        (count > 6 && rises(own)))
+        return square_as_costs ? UNCLEAR : LABELS;
+    /* These hints are too weak to go by, and too strong to pass over. */
+    bool hinted = (count > 3 && rises(own)) || (count > 2 && kinds->least > found->inside.most) ||
+                  (counts && own->values[0] == 0) || costs_have_decimals(found) || excess == 0;
+    return hinted && count > 1 ? UNCLEAR : COSTS;
 }
 
 /* A data frame numbers its rows and columns from 0, and a matrix such as i + j begins alike. */
@@ -174,14 +179,14 @@ static reading judge_count(const sample *found, wf_side side) {
     int32_t length = own->kinds.count + 1;
     bool from_zero = wf_cell_is(found->cell, "0|");
     double start = from_zero ? 0 : 1;
-    if (!wf_cell_is(found->cell, "0|1|") || length < (from_zero ? 3 : 4) || !other->kinds.count ||
+    if (!wf_cell_is(found->cell, "0|1|") || length < (from_zero ? 2 : 4) || !other->kinds.count ||
         !steps_from(own, start, 1))
         return COSTS;
-    if (found->inside.wholes == 0 && found->inside.fractions > 0 && found->inside.most >= 0)
-        return LABELS;
-    if (steps_from(other, start, other->values[0] - start))
+    if (costs_have_decimals(found))
+        return length > 2 ? LABELS : UNCLEAR;
+    if (length == 2 || steps_from(other, start, other->values[0] - start))
         return COSTS;
-    return length > 3 || excess_rows(found) == (side == WF_ROWS ? -1 : 1) ? UNCLEAR : COSTS;
+    return length > 3 || excess_rows(found) != 0 ? UNCLEAR : COSTS;
 }
 
 /* An empty corner means labels, but it is also how a forbidden first pair is written. */

@@ -42,6 +42,7 @@ typedef struct {
     wf_label_index indexes[2];
     wf_pair *pairs;
     size_t count, room;
+    wf_cell last_row; /* the id of the pair before */
 } reader;
 
 /* Rows and columns are numbered as they first appear. */
@@ -73,7 +74,14 @@ static wf_status read_pair(reader *in, wf_pair *pair) {
                          "this line has %d cell%s, but there are %d headings; each pair needs a "
                          "row, a column and a cost",
                          csv->used, csv->used == 1 ? "" : "s", in->width);
-    WF_TRY(read_id(in, WF_ROWS, &pair->row));
+    /* Most lists keep a row's pairs together. */
+    wf_cell row = wf_csv_cell(csv, in->headings->sides[WF_ROWS]);
+    if (in->count && row.length == in->last_row.length && row.quoted == in->last_row.quoted &&
+        memcmp(row.text, in->last_row.text, row.length) == 0)
+        pair->row = pair[-1].row;
+    else
+        WF_TRY(read_id(in, WF_ROWS, &pair->row));
+    in->last_row = row;
     WF_TRY(read_id(in, WF_COLUMNS, &pair->column));
     wf_cell cell = csv->cells[in->headings->cost];
     WF_TRY(wf_read_cost(&in->numbers, cell, &pair->cost));

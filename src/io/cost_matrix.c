@@ -94,7 +94,6 @@ static wf_status read_any_cell(reader *in, const char **at, int32_t place, int32
 static int32_t read_plain_cells(const reader *in, const char **at, int32_t count, double *costs) {
     const wf_numbers *numbers = &in->numbers;
     char separator = in->layout.separator;
-    /* The first number without a unit is noted, in case others have one. */
     if (in->columns != in->width || !numbers->bare[0].length)
         return 0;
     char mark = (char)(numbers->mark == separator ? WF_UNKNOWN_MARK : numbers->mark);

@@ -95,7 +95,10 @@ static wf_status read_line(reader *in) {
     if (pair.row == WF_UNMATCHED || pair.column == WF_UNMATCHED)
         return WF_OK;
     wf_cell stated = wf_csv_cell(&in->csv, in->headings.cost);
-    if (stated.length)
+    /* The few costs chosen may not show what 1,234 means, so the mark of all comes first. */
+    char mark = in->pairing->costs->decimal_comma ? ',' : '.';
+    if (stated.length &&
+        wf_parse_number(stated.text, mark, &pair.cost) != stated.text + stated.length)
         WF_TRY(wf_read_cost(&in->numbers, stated, &pair.cost));
     return wf_add_pair(in->pairing, pair, in->csv.row);
 }

@@ -120,14 +120,13 @@ static wf_status copy_labels(const char *const *labels, int32_t count, wf_side s
         if (!wf_labels_add(copy, labels[i], strlen(labels[i])))
             return wf_out_of_memory(error);
     }
-    int32_t places[2];
-    if (!wf_find_repeated_label(copy, places))
+    int32_t places[] = {WF_NO_LABEL, WF_NO_LABEL};
+    if (count > 0 && !wf_find_repeated_label(copy, places))
         return wf_out_of_memory(error);
     if (places[0] != WF_NO_LABEL)
-        return wf_fail(error, WF_ERR_INPUT,
-                       "the %ss at indices %d and %d are both labelled '%s'; rename one",
-                       wf_side_word(side), places[0], places[1],
-                       wf_label_excerpt(wf_label(copy, places[0])).text);
+        return wf_fail(
+            error, WF_ERR_INPUT, "the %ss at indices %d and %d are both labelled '%s'; rename one",
+            wf_side_word(side), places[0], places[1], wf_label_excerpt(labels[places[0]]).text);
     return WF_OK;
 }
 

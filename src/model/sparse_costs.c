@@ -55,7 +55,7 @@ WF_FOR_EACH_CPU static int32_t sort_row(int32_t *columns, double *values, int32_
     } else {
         /* A column fits in 26 bits, so with its place it makes a key that no other has. */
         int32_t keys[FEW + 2 * WF_LANES] = {0};
-        int32_t sorted[FEW];
+        int32_t sorted[FEW] = {0};
         for (int32_t i = 0; i < count; i++)
             keys[i] = (columns[i] - WF_MAX_SIDE / 2) * FEW + i;
         wf_sort_few(keys, count, sorted);
