@@ -100,6 +100,7 @@ wf_path wf_search_densely(wf_solver *self, int32_t root) {
             break;
     }
     self->work += (int64_t)path.scanned * self->width;
+    self->scans += path.scanned;
     for (int32_t i = 0; i < path.settled; i++)
         self->duals[self->settled[i]] = self->path_costs[self->settled[i]];
     if (end == WF_FREE)

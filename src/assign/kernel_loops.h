@@ -7,7 +7,14 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { CHUNK = 4 * LANES, CLASS_VECTORS = WF_CLASSES / LANES, LIST_VECTORS = WF_SHORTLIST / LANES };
+/* In doubles: a cache line, and how far ahead a row is fetched. */
+enum { LINE = 8, AHEAD = 512 };
+enum {
+    CHUNK = 4 * LANES,
+    GROUP = 32 * CHUNK,
+    CLASS_VECTORS = WF_CLASSES / LANES,
+    LIST_VECTORS = WF_SHORTLIST / LANES
+};
 
 INLINE lanes value_at(const wf_values *values, int64_t place) {
     return load(values->costs + place) - load(values->duals + place);
@@ -17,30 +24,39 @@ INLINE lanes least_of_four(const lanes *four) {
     return lesser(lesser(four[0], four[1]), lesser(four[2], four[3]));
 }
 
-static double sweep(const wf_values *given, double *classes) {
+INLINE double sweep_values(const wf_values *given, bool by_class, double *classes) {
     const wf_values values = {given->costs, given->duals, given->width, given->minima};
     lanes least[CLASS_VECTORS];
     for (int i = 0; i < CLASS_VECTORS; i++)
         least[i] = everywhere(INFINITY);
-    /* A minimum may drop a NAN, but a sum keeps it. */
-    lanes witness = everywhere(INFINITY);
-    for (int32_t first = 0; first < values.width; first += WF_PADDING)
-        for (int chunk = 0; chunk < WF_PADDING / CHUNK; chunk++) {
+    lane_flags not_numbers = {0};
+    double *minima = values.minima;
+    for (int64_t first = 0; first < values.width; first += WF_PADDING)
+        for (int chunk = 0; chunk < WF_PADDING / CHUNK; chunk++, minima += LANES) {
             lanes four[4];
             for (int i = 0; i < 4; i++) {
                 int vector = 4 * chunk + i;
                 four[i] = value_at(&values, first + vector * LANES);
-                least[vector % CLASS_VECTORS] = lesser(least[vector % CLASS_VECTORS], four[i]);
+                if (by_class)
+                    least[vector % CLASS_VECTORS] = lesser(least[vector % CLASS_VECTORS], four[i]);
             }
-            store(values.minima + (uint32_t)first / 4 + chunk * LANES, least_of_four(four));
-            witness += (four[0] + four[1]) + (four[2] + four[3]);
+            for (int i = 0; i < CHUNK; i += LINE)
+                __builtin_prefetch(values.costs + first + chunk * CHUNK + i + AHEAD);
+            store(minima, least_of_four(four));
+            if (!by_class)
+                least[0] = lesser(least[0], least_of_four(four));
+            not_numbers |= unordered(four[0], four[1]) | unordered(four[2], four[3]);
         }
     lanes all = least[0];
-    for (int i = 0; i < CLASS_VECTORS; i++) {
+    for (int i = 0; by_class && i < CLASS_VECTORS; i++) {
         store(classes + i * LANES, least[i]);
         all = lesser(all, least[i]);
     }
-    return equal(witness, witness) == (1U << LANES) - 1 ? least_everywhere(all)[0] : NAN;
+    return any(not_numbers) ? NAN : least_everywhere(all)[0];
+}
+
+static double sweep(const wf_values *values, double *classes) {
+    return classes ? sweep_values(values, true, classes) : sweep_values(values, false, NULL);
 }
 
 static double class_at_rank(const double *classes, int32_t rank) {
@@ -68,20 +84,28 @@ INLINE int32_t list_bits(uint32_t bits, int32_t first, int32_t *places) {
     return count;
 }
 
+/* A bit for each chunk of a group that has a value below the limit, or perhaps at it. */
+INLINE uint32_t chunks_up_to(const wf_values values, int32_t group, lanes limits, bool inclusive) {
+    int32_t end = values.width < group + GROUP ? values.width : group + GROUP;
+    uint32_t chunks = 0;
+    const double *first = values.minima + (uint32_t)group / 4;
+    for (const double *at = values.minima + (uint32_t)end / 4; at != first;)
+        for (int i = 0; i < WF_PADDING / CHUNK; i++) {
+            lanes minima = load(at -= LANES);
+            uint32_t hits = inclusive ? at_most(minima, limits) : below(minima, limits);
+            chunks = 2 * chunks + ((hits + (1U << LANES) - 1) >> LANES);
+        }
+    return chunks;
+}
+
 /* Without duals, the costs are the values, and those at the limit are listed too. */
 INLINE int32_t list_up_to(const wf_values values, double limit, int32_t *places) {
     lanes limits = everywhere(limit);
     int32_t count = 0;
-    for (int32_t group = 0; group < values.width; group += 64 * CHUNK) {
-        int32_t end = values.width < group + 64 * CHUNK ? values.width : group + 64 * CHUNK;
-        uint64_t chunks = 0;
-        for (int32_t first = end - CHUNK; first >= group; first -= CHUNK) {
-            lanes minima = load(values.minima + (uint32_t)first / 4);
-            chunks +=
-                chunks + ((values.duals ? below(minima, limits) : at_most(minima, limits)) != 0);
-        }
-        for (; chunks; chunks &= chunks - 1) {
-            int32_t first = group + CHUNK * __builtin_ctzll(chunks);
+    for (int32_t group = 0; group < values.width; group += GROUP) {
+        for (uint32_t chunks = chunks_up_to(values, group, limits, !values.duals); chunks;
+             chunks &= chunks - 1) {
+            int32_t first = group + CHUNK * __builtin_ctz(chunks);
             uint32_t bits = 0;
             for (int i = 0; i < 4; i++)
                 bits |= (values.duals ? below(value_at(&values, first + i * LANES), limits)
@@ -110,17 +134,19 @@ static int32_t list_equal(const wf_values *given, double level, int32_t start, i
     const wf_values values = {given->costs, given->duals, given->width, given->minima};
     lanes levels = everywhere(level);
     int32_t count = 0;
-    int32_t first = start - start % WF_PADDING;
-    for (int32_t left = values.width; left > 0 && count < wanted; left -= CHUNK) {
-        if (at_most(load(values.minima + (uint32_t)first / 4), levels)) {
+    for (int32_t group = start; group < values.width; group += GROUP)
+        for (uint32_t chunks = chunks_up_to(values, group, levels, true); chunks;
+             chunks &= chunks - 1) {
+            int32_t first = group + CHUNK * __builtin_ctz(chunks);
             uint32_t bits = 0;
             for (int i = 0; i < 4; i++)
                 bits |= equal(value_at(&values, first + i * LANES), levels) << i * LANES;
-            for (; bits && count < wanted; bits &= bits - 1)
+            for (; bits; bits &= bits - 1) {
                 places[count++] = first + __builtin_ctz(bits);
+                if (count == wanted)
+                    return count;
+            }
         }
-        first = first + CHUNK < values.width ? first + CHUNK : 0;
-    }
     return count;
 }
 

@@ -3,6 +3,7 @@
 #ifndef WF_ASSIGN_LANES_H
 #define WF_ASSIGN_LANES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #ifdef __SSE2__
 #include <immintrin.h>
@@ -88,6 +89,33 @@ static inline uint32_t at_most(lanes a, lanes b) {
 
 static inline uint32_t equal(lanes a, lanes b) {
     return BITS_WHERE(a, ==, b, _CMP_EQ_OQ);
+}
+
+/* Marks the lanes in which either is not a number, in the form that is cheapest to combine. */
+#if LANES == 8
+typedef __mmask8 lane_flags;
+#else
+typedef int_lanes lane_flags;
+#endif
+
+static inline lane_flags unordered(lanes a, lanes b) {
+#if LANES == 8
+    return _mm512_cmp_pd_mask(a, b, _CMP_UNORD_Q);
+#elif LANES == 4
+    return (lane_flags)_mm256_cmp_pd(a, b, _CMP_UNORD_Q);
+#else
+    return (a != a) | (b != b); // NOLINT(misc-redundant-expression)
+#endif
+}
+
+static inline bool any(lane_flags flags) {
+#if LANES == 8
+    return flags;
+#elif LANES == 4
+    return _mm256_movemask_pd((lanes)flags);
+#else
+    return flags[0] | flags[1];
+#endif
 }
 
 /* Each lane changes places with the one whose number differs by the bit `distance`. */

@@ -4,7 +4,7 @@
 
 typedef struct {
     wf_solver *solver;
-    int32_t touched, settled;
+    int32_t touched, settled, whole_rows;
     int32_t end;  /* the nearest free column so far */
     double limit; /* its distance */
     double reach; /* the distance of the last settled column */
@@ -51,10 +51,10 @@ static void scan_shortlist(search *path, int32_t row) {
         improve(path, row, list->columns[place], list->costs[place], sums[place]);
     }
     /* Among equals the bound goes last, since shortlists are cheaper to read. */
-    double rest = self->bounds[row] + offset;
+    double rest = self->bounds[row] + offset + self->leeway;
     if (rest < path->limit)
         wf_heap_push(&self->heap, item_of_row(self, row), rest);
-    self->work += 200;
+    self->work += WF_SHORTLIST;
 }
 
 static void scan_pairs(search *path, int32_t row, wf_row read) {
@@ -72,7 +72,14 @@ static void scan_pairs(search *path, int32_t row, wf_row read) {
 static void scan_whole_row(search *path, int32_t row) {
     wf_solver *self = path->solver;
     const wf_kernels *kernels = self->kernels;
-    wf_refresh_row(self, row);
+    path->whole_rows++;
+    double old_bound = self->bounds[row];
+    double own = wf_refresh_row(self, row);
+    if (self->bounds[row] - old_bound > 0.3 * (self->bounds[row] - own) &&
+        self->bounds[row] + self->offsets[row] > path->reach) {
+        scan_shortlist(path, row);
+        return;
+    }
     if (self->row.columns) {
         scan_pairs(path, row, self->row);
         return;
@@ -81,7 +88,7 @@ static void scan_whole_row(search *path, int32_t row) {
     double offset = self->offsets[row];
     /* The nearest free column goes first, as it rules most others out. */
     wf_values free = {costs, self->free_duals, self->width, self->reached};
-    double least = kernels->sweep(&free, self->classes);
+    double least = kernels->sweep(&free, NULL);
     if (least + offset < path->limit && kernels->list_equal(&free, least, 0, 1, self->found))
         improve(path, row, self->found[0], costs[self->found[0]], least + offset);
     int32_t count = kernels->list_below(&self->values, path->limit - offset, self->found);
@@ -126,14 +133,17 @@ static void augment(const search *path) {
     }
 }
 
-wf_path wf_search_shortlists(wf_solver *self, int32_t root, int64_t max_work) {
-    search path = {.solver = self, .end = WF_FREE, .limit = INFINITY};
+static bool is_worthwhile(const search *path) {
+    return path->solver->table->sparse || path->whole_rows <= 8.0 + 0.4 * path->settled;
+}
+
+wf_path wf_search_shortlists(wf_solver *self, int32_t root) {
+    search path = {.solver = self, .end = WF_FREE, .limit = INFINITY, .reach = -INFINITY};
     wf_heap *heap = &self->heap;
-    int64_t last_work = self->work + max_work;
     self->offsets[root] = 0;
     scan_shortlist(&path, root);
-    while (heap->count > 0 && heap->keys[0] < path.limit && self->work <= last_work) {
-        path.reach = heap->keys[0];
+    while (heap->count > 0 && heap->keys[0] < path.limit && is_worthwhile(&path)) {
+        path.reach = WF_MAX(path.reach, heap->keys[0]);
         int32_t item = wf_heap_pop(heap);
         if (item < self->width)
             settle(&path, item);
@@ -142,6 +152,7 @@ wf_path wf_search_shortlists(wf_solver *self, int32_t root, int64_t max_work) {
     }
     bool unfinished = heap->count > 0 && heap->keys[0] < path.limit;
     heap->count = 0;
+    self->scans += 1 + path.settled;
     for (int32_t i = 0; i < path.touched; i++)
         self->distances[self->touched[i]] = INFINITY;
     if (unfinished || path.end == WF_FREE)

@@ -5,9 +5,7 @@
 /* A dual that at least `wanted` columns reach, and not many more. */
 static double dual_at_rank(wf_solver *self, int32_t wanted) {
     const double *duals = self->duals;
-    double top = -INFINITY;
-    for (int32_t column = 0; column < self->columns; column++)
-        top = WF_MAX(top, duals[column]);
+    double top = wf_top_dual(self);
     int32_t lower = 0;
     for (int32_t column = 0; column < self->columns; column++) {
         self->keyed[lower] = wf_key((uint32_t)(wf_wide_key(top - duals[column]) >> 31), column);
@@ -25,9 +23,15 @@ void wf_set_level(wf_solver *self) {
     self->spare = -1;
     if (staying == 0)
         return;
+    if (self->flat) {
+        self->spare = self->rows;
+        return;
+    }
     double level = self->level = dual_at_rank(self, staying);
     self->spare = -staying;
     for (int32_t column = 0; column < self->columns; column++) {
+        if (self->row_of[column] == self->rows)
+            self->row_of[column] = WF_FREE;
         if (self->duals[column] > level) {
             self->duals[column] = level;
             if (self->row_of[column] != WF_FREE)
@@ -42,14 +46,7 @@ void wf_set_level(wf_solver *self) {
         }
 }
 
-void wf_take_free_column(wf_solver *self, int32_t column) {
-    self->free_duals[column] = -INFINITY;
-    self->spare -= self->duals[column] == self->level;
-}
-
-void wf_level_pool(wf_solver *self) {
-    if (self->spare != 0)
-        return;
+void wf_fill_pool(wf_solver *self) {
     for (int32_t column = 0; column < self->columns; column++)
         if (self->free_duals[column] == self->level) {
             wf_pair_up(self, self->rows, column, 0);

@@ -8,6 +8,7 @@
 
 #include "assign/table.h"
 #include "base/heap.h"
+#include "base/random.h"
 #include "base/sort.h"
 
 enum { WF_FREE = WF_UNMATCHED };
@@ -53,8 +54,11 @@ typedef struct {
     wf_heap heap;
 
     int64_t work, next_poll; /* in values looked at */
-    int64_t searches;
-    bool last;
+    int64_t searches, scans;
+    int32_t stuck;
+    wf_random random;
+    bool small, coarsened, flat;
+    double dual_sum, largest_dual, leeway;
 } wf_solver;
 
 /* Whether the budget says to stop; asked only after a fair amount of work. */
@@ -84,24 +88,64 @@ static inline double wf_own_value(const wf_solver *self, int32_t row) {
     return self->paid[row] - self->duals[self->column_of[row]];
 }
 
+/* The `index`th of `count` rows that are spread evenly. */
+static inline int32_t wf_sample_row(const wf_solver *self, int32_t index, int32_t count) {
+    return (int32_t)((int64_t)(2 * index + 1) * self->rows / (2 * count));
+}
+
+static inline double wf_top_dual(wf_solver *self) {
+    wf_values negated = {self->zeros, self->duals, self->width, self->values.minima};
+    return -self->kernels->sweep(&negated, NULL);
+}
+
+/* ---- solver.c ---- */
+
+/* The duals begin at zero. False without memory. */
+bool wf_solver_allocate(wf_solver *self);
+
+/* Forgets the matching and the shortlists, after which the duals may be set at will. */
+void wf_solver_reset(wf_solver *self);
+
+/* ---- start.c ---- */
+
+/* Whether the duals draw rows to the columns with the highest, as no good prediction does. */
+bool wf_duals_mislead(wf_solver *self);
+
+/* Whether many rows want the same few columns. */
+bool wf_is_crowded(wf_solver *self);
+
+/* Gives each column the highest dual that these rows allow, where their own are `row_duals`. NULL
+ * means all rows, and zeros. */
+void wf_reduce_columns(wf_solver *self, const int32_t *rows, const double *row_duals,
+                       int32_t count);
+
+/* Starts anew from the duals: reads every row, and gives it a tight column if one is free. */
+wf_outcome wf_match_greedily(wf_solver *self);
+
+/* ---- coarse.c ---- */
+
+/* Sets the duals from those of a smaller problem. False, with no change, where that has none. */
+bool wf_start_coarsely(wf_solver *self);
+
 /* ---- shortlist.c ---- */
 
 /* Reads a row, and returns its least value: NAN or -INFINITY where a cost is bad. */
-double wf_sweep_row(wf_solver *self, int32_t row);
+double wf_sweep_row(wf_solver *self, int32_t row, bool for_shortlist);
 
 /* Renews the shortlist of the row that was just swept. */
 void wf_shortlist_row(wf_solver *self, int32_t row, double least);
 
 static inline double wf_refresh_row(wf_solver *self, int32_t row) {
-    double least = wf_sweep_row(self, row);
+    double least = wf_sweep_row(self, row, true);
     wf_shortlist_row(self, row, least);
     return least;
 }
 
 /* ---- auction.c ---- */
 
-/* Moves the duals close to optimal ones, and leaves a matching that is nearly tight. */
-void wf_hold_auction(wf_solver *self);
+/* Moves the duals close to optimal ones, and leaves a tight matching of most rows. Unless it is
+ * `patient`, it returns false as soon as the duals prove to be far off. */
+bool wf_hold_auction(wf_solver *self, bool patient);
 
 /* ---- The two searches for a shortest augmenting path from a free row ---- */
 
@@ -110,13 +154,29 @@ typedef enum { WF_PATH_FOUND, WF_PATH_NONE, WF_PATH_ABANDONED } wf_path;
 /* Reads whole rows. */
 wf_path wf_search_densely(wf_solver *self, int32_t root);
 
-/* Reads shortlists. It changes no dual and no pair where it would take more work than allowed. */
-wf_path wf_search_shortlists(wf_solver *self, int32_t root, int64_t max_work);
+/* Reads shortlists. It gives up, with no dual or pair changed, where too many prove too short. */
+wf_path wf_search_shortlists(wf_solver *self, int32_t root);
+
+/* ---- paths.c ---- */
+
+/* Searches from free rows for as long as the paths are short. */
+wf_outcome wf_take_short_paths(wf_solver *self);
+wf_outcome wf_take_all_paths(wf_solver *self);
+void wf_prepare_paths(wf_solver *self);
 
 /* ---- pool.c ---- */
 
 void wf_set_level(wf_solver *self);
-void wf_take_free_column(wf_solver *self, int32_t column);
-void wf_level_pool(wf_solver *self);
+void wf_fill_pool(wf_solver *self);
+
+static inline void wf_take_free_column(wf_solver *self, int32_t column) {
+    self->free_duals[column] = -INFINITY;
+    self->spare -= self->spare > 0 && self->duals[column] == self->level;
+}
+
+static inline void wf_level_pool(wf_solver *self) {
+    if (self->spare == 0)
+        wf_fill_pool(self);
+}
 
 #endif

@@ -18,6 +18,7 @@ typedef struct wf_table wf_table;
 struct wf_table {
     int32_t rows, columns;
     bool sparse;
+    bool slow_rows;      /* to read out of order */
     int32_t in_place;    /* the rows before this one need no reading: */
     const double *cells; /* they lie here, one after another */
     wf_row (*read)(const wf_table *table, int32_t row);

@@ -5,16 +5,16 @@
 #include <math.h>
 
 enum {
-    BLOCK = 16,            /* rows that are gathered together where they lie across the memory */
-    SLOTS = 128,           /* for such rows, which are slow to read again */
-    CELLS_ALL_KEPT = 32768 /* a matrix up to this size is converted only once */
+    BLOCK = 32,            /* rows that are gathered together where they lie across the memory */
+    SLOTS = 64,            /* for such rows, which are slow to read again */
+    CELLS_ALL_KEPT = 65536 /* a matrix up to this size is converted only once */
 };
 
 typedef struct {
     wf_array array; /* in the table's orientation */
     double factor, ceiling;
     double bottomless; /* what a cost of -INFINITY after the factor stands for */
-    int32_t width, slot_mask, last_read;
+    int32_t width, stride, slot_mask, last_read;
     int32_t *held; /* the row in each slot */
     double *slots;
 } matrix;
@@ -31,7 +31,51 @@ static inline double convert(const matrix *self, wf_number_type type, ptrdiff_t 
 }
 
 static double *slot_of(const matrix *self, int32_t row) {
-    return self->slots + (size_t)(row & self->slot_mask) * (size_t)self->width;
+    return self->slots + (size_t)(row & self->slot_mask) * (size_t)self->stride;
+}
+
+typedef double quad __attribute__((vector_size(32), aligned(8), may_alias));
+
+/* Writes four lines of four numbers as four columns. */
+static inline void turn(const double *from, ptrdiff_t from_stride, double *to,
+                        ptrdiff_t to_stride) {
+    quad lines[4];
+    for (int i = 0; i < 4; i++)
+        lines[i] = *(const quad *)(from + i * from_stride);
+    quad even[2], odd[2];
+    for (int i = 0; i < 2; i++) {
+        even[i] = __builtin_shufflevector(lines[2 * i], lines[2 * i + 1], 0, 4, 2, 6);
+        odd[i] = __builtin_shufflevector(lines[2 * i], lines[2 * i + 1], 1, 5, 3, 7);
+    }
+    *(quad *)to = __builtin_shufflevector(even[0], even[1], 0, 1, 4, 5);
+    *(quad *)(to + to_stride) = __builtin_shufflevector(odd[0], odd[1], 0, 1, 4, 5);
+    *(quad *)(to + 2 * to_stride) = __builtin_shufflevector(even[0], even[1], 2, 3, 6, 7);
+    *(quad *)(to + 3 * to_stride) = __builtin_shufflevector(odd[0], odd[1], 2, 3, 6, 7);
+}
+
+/* BLOCK rows that lie across the memory. The last column stands in for the padding. */
+static inline void fill_block(const matrix *self, wf_number_type type, int32_t row) {
+    double *slot = slot_of(self, row);
+    ptrdiff_t stride = self->array.column_stride;
+    ptrdiff_t size = type == WF_FLOAT32 || type == WF_INT32 ? 4 : 8;
+    bool unchanged = type == WF_FLOAT64 && self->factor == 1 && self->ceiling == INFINITY;
+    for (int32_t begin = 0; begin < self->array.columns; begin += 4) {
+        ptrdiff_t first = row + begin * stride;
+        for (int k = 0; k < 4; k++)
+            for (ptrdiff_t byte = 0; byte <= BLOCK * size; byte += 64)
+                __builtin_prefetch((const char *)self->array.data +
+                                   (first + (k + 16) * stride) * size + byte);
+        double tile[4][BLOCK];
+        bool direct = unchanged && begin + 4 <= self->array.columns;
+        for (int k = 0; !direct && k < 4; k++)
+            for (int i = 0; i < BLOCK; i++)
+                tile[k][i] = convert(self, type,
+                                     row + WF_MIN(begin + k, self->array.columns - 1) * stride + i);
+        const double *from = direct ? (const double *)self->array.data + first : tile[0];
+        for (int i = 0; i < BLOCK; i += 4)
+            turn(from + i, direct ? stride : BLOCK, slot + (ptrdiff_t)i * self->stride + begin,
+                 self->stride);
+    }
 }
 
 static inline void fill_as(const matrix *given, wf_number_type type, int32_t row, int32_t count) {
@@ -39,18 +83,14 @@ static inline void fill_as(const matrix *given, wf_number_type type, int32_t row
     double *restrict slot = slot_of(&self, row);
     ptrdiff_t first = row * self.array.row_stride;
     ptrdiff_t stride = self.array.column_stride;
-    if (stride == 1) {
+    if (count == BLOCK)
+        fill_block(&self, type, row);
+    else if (stride == 1)
         for (int32_t column = 0; column < self.array.columns; column++)
             slot[column] = convert(&self, type, first + column);
-    } else if (count == 1) {
+    else
         for (int32_t column = 0; column < self.array.columns; column++)
             slot[column] = convert(&self, type, first + column * stride);
-    } else {
-        for (int32_t column = 0; column < self.array.columns; column++)
-            for (int32_t i = 0; i < BLOCK; i++)
-                slot[(ptrdiff_t)i * self.width + column] =
-                    convert(&self, type, first + column * stride + i);
-    }
 }
 
 WF_FOR_EACH_CPU static void fill(const matrix *self, int32_t row, int32_t count) {
@@ -118,6 +158,7 @@ bool wf_view_matrix(const wf_array *array, wf_arena *arena, wf_view *view) {
                      .ceiling = view->ceiling,
                      .bottomless = view->factor < 0 ? INFINITY : -INFINITY,
                      .width = wf_padded(view->table.columns),
+                     .stride = wf_padded(view->table.columns) + 8,
                      .last_read = -1};
     view->table.in_place = rows_in_place(self);
     int32_t buffered = view->table.rows - view->table.in_place;
@@ -131,11 +172,12 @@ bool wf_view_matrix(const wf_array *array, wf_arena *arena, wf_view *view) {
     /* With fewer rows than slots, and none in place, the last slots are never used. */
     self->slots = WF_NEW(arena, double,
                          (size_t)(view->table.in_place ? slots : WF_MIN(slots, view->table.rows)) *
-                             (size_t)self->width);
+                             (size_t)self->stride);
     if (arena->failed)
         return false;
     memset(self->held, -1, (size_t)slots * sizeof *self->held);
     view->table.cells = array->data;
+    view->table.slow_rows = self->array.column_stride != 1 && slots < view->table.rows;
     view->table.read = read_row;
     view->table.cell = read_cell;
     view->table.source = self;

@@ -78,8 +78,7 @@ static wf_outcome run_hungarian(request *self, bool warm) {
     wf_solution *solution = &self->solution;
     if (!warm)
         memset(solution->column_duals, 0, (size_t)table->columns * sizeof(double));
-    if (!warm || self->options->repair == WF_REPAIR_REDUCE)
-        wf_reduce_rows(table, true, solution);
+    wf_reduce_rows(table, true, solution);
     solution->warm = warm;
     solution->largest_dual = largest_of(solution->column_duals, table->columns, 0);
     wf_outcome outcome = wf_hungarian(table, &self->budget, &self->arena, solution);
