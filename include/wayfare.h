@@ -164,8 +164,9 @@ typedef enum {
 } wf_stop;
 
 typedef struct {
-    double cost;  /* recomputed from the problem */
-    double bound; /* no plan costs less; NAN where none is known */
+    double cost;      /* recomputed from the problem */
+    double bound;     /* no plan costs less; NAN where none is known */
+    double guarantee; /* the method proves the cost at most this times the least; else 0 */
     double seconds;
     int64_t iterations;
     wf_stop stop;
@@ -211,7 +212,13 @@ wf_status wf_plan_schedule(const wf_problem *problem, const wf_plan *plan, int32
 
 /* ---- Solving ---- */
 
-typedef enum { WF_METHOD_AUTO, WF_METHOD_GREEDY } wf_method;
+typedef enum {
+    WF_METHOD_AUTO,
+    WF_METHOD_GREEDY,
+    WF_METHOD_DOUBLE_TREE,
+    WF_METHOD_CHRISTOFIDES,
+    WF_METHOD_ANNEAL
+} wf_method;
 
 typedef struct {
     double seconds; /* since the call began */
@@ -231,6 +238,7 @@ typedef struct {
     uint64_t seed;
     int32_t threads; /* 0 means the cores that the process may use */
     wf_method method;
+    bool exact;             /* go on until the plan is proven optimal, or a limit is reached */
     const wf_plan *initial; /* may be NULL, and may leave out stops, which are then inserted */
     wf_progress_fn *on_progress;
     void *user;
@@ -241,6 +249,29 @@ wf_options wf_options_default(void);
 /* NULL options means the defaults. */
 wf_status wf_solve(const wf_problem *problem, const wf_options *options, wf_plan **out,
                    wf_error *error);
+
+/* ---- Trees and matchings ---- */
+
+typedef struct {
+    int32_t from, to;
+    double cost;
+} wf_link;
+
+/* A minimum spanning tree of the stops, whose costs must be symmetric. `tree` has room for one link
+ * fewer than there are stops, and is filled cheapest first. */
+wf_status wf_spanning_tree(const wf_problem *problem, wf_link *tree, wf_error *error);
+
+/* The same for any graph of `count` nodes; WF_ERR_INFEASIBLE where it is not connected. */
+wf_status wf_graph_spanning_tree(const wf_link *links, int64_t link_count, int32_t count,
+                                 wf_link *tree, wf_error *error);
+
+/* Pairs up an even number of stops at the least total cost. `mates` gets each stop's partner. */
+wf_status wf_perfect_matching(const wf_problem *problem, int32_t *mates, double *cost,
+                              wf_error *error);
+
+/* The same for any graph of `count` nodes; WF_ERR_INFEASIBLE where it has no perfect matching. */
+wf_status wf_graph_perfect_matching(const wf_link *links, int64_t link_count, int32_t count,
+                                    int32_t *mates, double *cost, wf_error *error);
 
 /* ---- Assignment ----
  *

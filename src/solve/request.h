@@ -14,6 +14,8 @@ typedef struct {
     wf_team *team;
     wf_plan *plan; /* the answer, not checked yet */
     bool proven;   /* to be optimal */
+    double bound;  /* on the cost of any plan; NAN where none is known */
+    double guarantee;
 } wf_request;
 
 wf_status wf_solve_tour(wf_request *request, const wf_problem *problem, wf_error *error);

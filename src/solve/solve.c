@@ -68,7 +68,10 @@ static wf_status summarise(wf_request *self, const wf_problem *problem, wf_error
                        fault.message);
     self->plan->summary =
         (wf_summary){.cost = cost,
-                     .bound = self->proven ? cost : NAN,
+                     .bound = self->proven         ? cost
+                              : self->bound > cost ? cost
+                                                   : self->bound,
+                     .guarantee = self->guarantee,
                      .seconds = wf_now() - self->budget.began,
                      .iterations = self->budget.iterations,
                      .stop = self->proven ? WF_STOP_OPTIMAL : reason_to_stop(self, cost)};
@@ -91,7 +94,7 @@ wf_status wf_solve(const wf_problem *problem, const wf_options *options, wf_plan
     if (!problem || !out)
         return wf_fail(error, WF_ERR_INPUT, "problem and out must not be NULL");
     wf_options defaults = wf_options_default();
-    wf_request self = {.options = options ? options : &defaults};
+    wf_request self = {.options = options ? options : &defaults, .bound = NAN};
     WF_TRY(check_options(self.options, error));
     wf_budget_begin(&self.budget, self.options);
     wf_budget_reserve(&self.budget, FINISHING_SECONDS_PER_STOP * problem->count);
