@@ -23,6 +23,16 @@ static inline double wf_box_width(const wf_box *box, int axis) {
     return box->high.at[axis] - box->low.at[axis];
 }
 
+/* The box's nearest point to `from`, in every metric. */
+static inline wf_point wf_box_nearest(const wf_box *box, const wf_point *from) {
+    wf_point nearest;
+    for (int axis = 0; axis < 3; axis++) {
+        double inside = WF_MAX(from->at[axis], box->low.at[axis]);
+        nearest.at[axis] = WF_MIN(inside, box->high.at[axis]);
+    }
+    return nearest;
+}
+
 /* The widest axis apart from `except`, which may be -1. */
 static inline int wf_widest_axis(const wf_box *box, int except) {
     int widest = except == 0;

@@ -1,16 +1,5 @@
 #include "graph/graph.h"
 
-static double point_distance(wf_space space, const wf_point *a, const wf_point *b) {
-    if (space == WF_SPACE_EUCLIDEAN)
-        return sqrt(wf_squared_distance(a, b));
-    if (space == WF_SPACE_SPHERE)
-        return wf_arc(sqrt(wf_squared_distance(a, b)));
-    double x = fabs(a->at[0] - b->at[0]);
-    double y = fabs(a->at[1] - b->at[1]);
-    double z = fabs(a->at[2] - b->at[2]);
-    return space == WF_SPACE_MANHATTAN ? x + y + z : WF_MAX(x, WF_MAX(y, z));
-}
-
 static wf_cost matrix_cost(const wf_graph *graph, int32_t from, int32_t to) {
     if (from == graph->stop_count || to == graph->stop_count)
         return 0;
@@ -24,7 +13,7 @@ static inline wf_cost edge_cost(const wf_graph *graph, int32_t a, int32_t b) {
         if (a == graph->hub || b == graph->hub)
             return 0;
         return wf_cost_of_distance(
-            graph, point_distance(graph->space, &graph->points[a], &graph->points[b]));
+            graph, wf_point_distance(graph->space, &graph->points[a], &graph->points[b]));
     }
     int32_t from = graph->sites[a] >> 1;
     int32_t to = graph->sites[b] >> 1;

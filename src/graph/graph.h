@@ -79,6 +79,17 @@ static inline double wf_arc(double chord) {
     return 2 * asin(WF_MIN(chord / 2, 1));
 }
 
+static inline double wf_point_distance(wf_space space, const wf_point *a, const wf_point *b) {
+    if (space == WF_SPACE_EUCLIDEAN)
+        return sqrt(wf_squared_distance(a, b));
+    if (space == WF_SPACE_SPHERE)
+        return wf_arc(sqrt(wf_squared_distance(a, b)));
+    double x = fabs(a->at[0] - b->at[0]);
+    double y = fabs(a->at[1] - b->at[1]);
+    double z = fabs(a->at[2] - b->at[2]);
+    return space == WF_SPACE_MANHATTAN ? x + y + z : WF_MAX(x, WF_MAX(y, z));
+}
+
 static inline wf_cost wf_cost_of_distance(const wf_graph *graph, double distance) {
     return (wf_cost)(distance * graph->factor + graph->bias) * graph->unit;
 }

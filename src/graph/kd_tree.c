@@ -1,19 +1,9 @@
 #include "graph/kd_tree.h"
 
 #include "base/select.h"
-#include "graph/box.h"
+#include "graph/kd_cells.h"
 
 enum { LEAF_SIZE = 12, ANY_QUADRANT = -1, PARALLEL_LEVEL_SIZE = 4096 };
-
-/* Cells are numbered as in a binary heap, from 1. All leaves have the same depth, and each
- * level divides the ranks evenly. */
-struct wf_kd_tree {
-    int32_t size, depth;
-    int across, up;   /* the axes that quadrants are taken on */
-    wf_point *points; /* by rank */
-    wf_keyed *nodes;  /* by rank */
-    wf_box *boxes;    /* by cell */
-};
 
 typedef struct {
     const wf_kd_tree *tree;
@@ -25,10 +15,6 @@ typedef struct {
     int32_t ranks[WF_MAX_NEAREST];
 } query;
 
-static int32_t first_rank(const wf_kd_tree *tree, int depth, int32_t place) {
-    return (int32_t)(((int64_t)tree->size * place) >> depth);
-}
-
 typedef struct {
     wf_kd_tree *tree;
     const wf_point *points;
@@ -39,8 +25,8 @@ static void split_cell(void *context, int32_t place, int32_t worker) {
     (void)worker;
     const level *self = context;
     wf_kd_tree *tree = self->tree;
-    int32_t first = first_rank(tree, self->depth, place);
-    int32_t count = first_rank(tree, self->depth, place + 1) - first;
+    int32_t first = wf_kd_first_rank(tree, self->depth, place);
+    int32_t count = wf_kd_first_rank(tree, self->depth, place + 1) - first;
     wf_keyed *nodes = tree->nodes + first;
     wf_box box = wf_empty_box();
     for (int32_t i = 0; i < count; i++)
@@ -57,7 +43,7 @@ static void split_cell(void *context, int32_t place, int32_t worker) {
         int32_t node = wf_index_of(nodes[i]);
         nodes[i] = wf_float_key((float)(self->points[node].at[axis] - box.low.at[axis]), node);
     }
-    wf_select(nodes, count, first_rank(tree, self->depth + 1, 2 * place + 1) - first);
+    wf_select(nodes, count, wf_kd_first_rank(tree, self->depth + 1, 2 * place + 1) - first);
 }
 
 wf_kd_tree *wf_kd_tree_create(const wf_graph *graph, wf_budget *budget, wf_team *team,
@@ -116,11 +102,7 @@ static bool in_reach(const query *self, const wf_point *low, const wf_point *hig
 
 static double distance_to_cell(const query *self, int32_t cell) {
     const wf_box *box = &self->tree->boxes[cell];
-    wf_point nearest;
-    for (int axis = 0; axis < 3; axis++) {
-        double inside = WF_MAX(self->from.at[axis], box->low.at[axis]);
-        nearest.at[axis] = WF_MIN(inside, box->high.at[axis]);
-    }
+    wf_point nearest = wf_box_nearest(box, &self->from);
     return in_reach(self, &box->low, &box->high) ? wf_squared_distance(&self->from, &nearest)
                                                  : INFINITY;
 }
@@ -131,8 +113,8 @@ static double radius(const query *self) {
 
 static void search_leaf(query *self, int32_t place) {
     const wf_kd_tree *tree = self->tree;
-    int32_t end = first_rank(tree, tree->depth, place + 1);
-    for (int32_t rank = first_rank(tree, tree->depth, place); rank < end; rank++) {
+    int32_t end = wf_kd_first_rank(tree, tree->depth, place + 1);
+    for (int32_t rank = wf_kd_first_rank(tree, tree->depth, place); rank < end; rank++) {
         const wf_point *point = &tree->points[rank];
         double distance = wf_squared_distance(&self->from, point);
         if (distance >= radius(self) || rank == self->rank || !in_reach(self, point, point))
@@ -182,7 +164,7 @@ static int32_t search(query *self, int quadrant, int32_t wanted) {
     self->wanted = wanted;
     for (int32_t i = 0; i < wanted; i++)
         self->distances[i] = INFINITY;
-    int32_t place = (int32_t)(((((int64_t)self->rank + 1) << tree->depth) - 1) / tree->size);
+    int32_t place = wf_kd_leaf_of(tree, self->rank);
     search_leaf(self, place);
     for (int32_t cell = (1 << tree->depth) + place; cell > 1 && !settled_within(self, cell);
          cell /= 2)

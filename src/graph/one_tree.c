@@ -1,6 +1,8 @@
 /* Boruvka's algorithm, which needs no sorting and hardly a branch. */
 #include "graph/one_tree.h"
 
+#include "base/union_find.h"
+
 /* An edge between components. Its weight carries the edge's number in its last bits, so that one
  * minimum instruction compares both, and no two weights are equal. */
 typedef struct {
@@ -40,24 +42,6 @@ static const wf_edge *edge_of_weight(const wf_one_tree *tree, double weight) {
     return &tree->edges[bits & tree->number_mask];
 }
 
-static int32_t find_root(int32_t *parents, int32_t item) {
-    while (parents[item] != item)
-        item = parents[item] = parents[parents[item]];
-    return item;
-}
-
-/* Numbers the sets of `parents` from 0 in `renamed`, and returns how many there are. */
-static int32_t number_sets(int32_t *parents, int32_t count, int32_t *renamed) {
-    int32_t sets = 0;
-    for (int32_t item = 0; item < count; item++) {
-        renamed[item] = sets;
-        sets += parents[item] == item;
-    }
-    for (int32_t item = 0; item < count; item++)
-        renamed[item] = renamed[find_root(parents, item)];
-    return sets;
-}
-
 static void find_chains(wf_one_tree *tree) {
     const wf_graph *graph = tree->graph;
     for (int32_t node = 0; node < graph->count; node++) {
@@ -69,9 +53,10 @@ static void find_chains(wf_one_tree *tree) {
             int32_t other = graph->fixed[node].to[side];
             tree->free_ends[node] -= other != WF_NO_NODE;
             if (other > node && node != tree->special && other != tree->special)
-                tree->parents[find_root(tree->parents, other)] = find_root(tree->parents, node);
+                tree->parents[wf_find_root(tree->parents, other)] =
+                    wf_find_root(tree->parents, node);
         }
-    tree->chain_count = number_sets(tree->parents, graph->count, tree->chains);
+    tree->chain_count = wf_number_sets(tree->parents, graph->count, tree->chains);
 }
 
 wf_one_tree *wf_one_tree_create(const wf_graph *graph, const wf_edges *edges, wf_arena *arena) {
@@ -183,7 +168,7 @@ double wf_minimum_one_tree(wf_one_tree *tree, const double *penalties, int32_t *
     double length = attach_special(tree, penalties, excess);
     for (int32_t count = tree->chain_count; bridge_count > 0;) {
         length += join_components(tree, count, bridge_count, excess);
-        count = number_sets(tree->parents, count, tree->renamed);
+        count = wf_number_sets(tree->parents, count, tree->renamed);
         bridge_count = contract(tree, bridge_count);
     }
     for (int32_t node = 0; node < nodes; node++)
