@@ -10,7 +10,7 @@ bool wf_chains_create(const wf_routes *routes, int32_t count, wf_arena *arena, w
     for (int32_t i = 0, from = WF_OUT, first = 0; i < routes->size; i++) {
         int32_t to = routes->nodes[i];
         first = from == WF_OUT ? to : first;
-        wf_link(out, from, to);
+        wf_chain(out, from, to);
         if (to == WF_BACK)
             wf_name_route(out, first);
         from = to == WF_BACK ? WF_OUT : to;

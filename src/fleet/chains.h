@@ -16,7 +16,7 @@ bool wf_chains_create(const wf_routes *routes, int32_t count, wf_arena *arena, w
 void wf_list_chains(const wf_chains *chains, wf_routes *out);
 
 /* Writes nothing for the depot, so threads may link different routes at once. */
-static inline void wf_link(wf_chains *chains, int32_t from, int32_t to) {
+static inline void wf_chain(wf_chains *chains, int32_t from, int32_t to) {
     if (from != WF_OUT)
         chains->next[from] = to;
     if (to != WF_BACK)

@@ -128,8 +128,8 @@ static void time_from(inserter *self, int32_t route, int32_t node) {
 
 static void insert(inserter *self, int32_t stop, gap place) {
     route_state *state = &self->routes[place.route];
-    wf_link(&self->chains, place.from, stop);
-    wf_link(&self->chains, stop, place.to);
+    wf_chain(&self->chains, place.from, stop);
+    wf_chain(&self->chains, stop, place.to);
     self->chains.route[stop] = place.route;
     *trip_from(self, place.route, place.from) = wf_trip_between(self->network, place.from, stop);
     self->onward[stop] = wf_trip_between(self->network, stop, place.to);

@@ -132,7 +132,7 @@ bool wf_cut_out(const wf_territory *territory, const wf_region *region, wf_arena
 static void reverse_stretch(wf_chains *chains, int32_t first, int32_t last) {
     for (int32_t stop = first, ahead = chains->next[first]; stop != last;) {
         int32_t beyond = chains->next[ahead];
-        wf_link(chains, ahead, stop);
+        wf_chain(chains, ahead, stop);
         stop = ahead;
         ahead = beyond;
     }
@@ -151,7 +151,7 @@ void wf_put_back(wf_territory *territory, const wf_district *district, const wf_
         int32_t to = routes->nodes[i];
         first = from == WF_OUT ? to : first;
         if (wf_leg_cost(district, from, to) != WF_TIED)
-            wf_link(chains, sources[from], sources[to]);
+            wf_chain(chains, sources[from], sources[to]);
         if (to == WF_BACK)
             wf_name_route(chains, sources[first]);
         from = to == WF_BACK ? WF_OUT : to;
