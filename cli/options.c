@@ -35,7 +35,8 @@ typedef struct {
 enum { ROUTES = 1 << 8, ASSIGNMENTS = 1 << 9 };
 #define OF_ROUTES (SOLVE | CHECK | ROUTES)
 #define OF_COSTS (ASSIGN | LEARN | CHECK | ASSIGNMENTS)
-#define TWO_METHODS "the methods are auto and greedy"
+#define METHODS "auto|greedy|double-tree|christofides|anneal"
+#define TWO_METHODS "the methods are " METHODS
 
 static const option OPTIONS[] = {
     {"time", 0, POSITIVE, FIELD(time), SOLVE, "S",
@@ -46,8 +47,9 @@ static const option OPTIONS[] = {
     {"seed", 0, SEED, FIELD(seed), SOLVE | GENERATE, "N", "of the random numbers (default 1)"},
     {"threads", 0, WHOLE, FIELD(threads), SOLVE, "N",
      "default: the cores that the process may use"},
-    {"method", 0, CHOICE, FIELD(method), SOLVE, "auto|greedy",
-     "greedy builds a plan and does not improve it"},
+    {"method", 0, CHOICE, FIELD(method), SOLVE, METHODS,
+     "auto is the best; the others are the textbook methods"},
+    {"exact", 0, FLAG, FIELD(exact), SOLVE, NULL, "go on until the plan is proven optimal"},
     {"initial", 0, TEXT, FIELD(initial), SOLVE, "PLAN",
      "start from an earlier plan; stops may have changed"},
     {"open", 0, FLAG, FIELD(open), OF_ROUTES, NULL, "a path, not a loop; vehicles do not return"},
@@ -117,8 +119,6 @@ static const option OPTIONS[] = {
      "print one line of JSON for each file"},
     {"help", 'h', FLAG, FIELD(help), ANY, NULL, "print this help"},
     {"version", 0, FLAG, FIELD(version), ANY, NULL, "print the version"},
-    {"exact", 0, UNSUPPORTED, 0, ANY, NULL,
-     "Wayfare does not search on for a proof; --time gives it longer"},
     {"model", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
     {"search", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
     {"attempts", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},

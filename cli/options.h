@@ -28,7 +28,7 @@ typedef struct {
     int operand_count;
     double began; /* on wf_now's clock */
 
-    bool help, version, json, open, clustered, maximize, stream;
+    bool help, version, json, exact, open, clustered, maximize, stream;
     const char *start, *end, *matrix, *durations, *initial, *encoding, *plan_encoding, *format;
     const char *duals;
     name_list outputs;

@@ -18,6 +18,7 @@ static wf_options options_for(const request *asked) {
     wf_options options = wf_options_default();
     options.iterations = asked->iterations;
     options.target = asked->target;
+    options.exact = asked->exact;
     options.seed = asked->seed;
     options.threads = asked->threads < WF_MAX_THREADS ? (int32_t)asked->threads : WF_MAX_THREADS;
     if (asked->method != NOT_GIVEN)

@@ -170,6 +170,7 @@ typedef struct {
     double seconds;
     int64_t iterations;
     wf_stop stop;
+    bool exact; /* a proof was asked for; `stop` says whether it came */
 } wf_summary;
 
 /* Copies one route, to be checked or to start a search from. */
@@ -229,7 +230,8 @@ typedef struct {
 /* Runs on the calling thread about every 20 ms. Nonzero cancels, and the best plan is kept. */
 typedef int wf_progress_fn(const wf_progress *progress, void *user);
 
-/* With neither a time nor an iteration limit, the search ends by itself within a minute. */
+/* With neither a time nor an iteration limit, the search ends by itself within a minute, or with
+ * `exact` when it has a proof. */
 typedef struct {
     size_t size;        /* set by wf_options_default; catches a zeroed or mismatched struct */
     double time;        /* wall-clock seconds; 0 means no limit */

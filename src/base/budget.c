@@ -21,7 +21,7 @@ void wf_budget_begin(wf_budget *budget, const wf_options *options) {
                     .iteration_limit = options->iterations > 0 ? options->iterations : INT64_MAX};
     if (options->time > 0)
         budget->deadline = now + options->time;
-    else if (wf_budget_open_ended(budget))
+    else if (wf_budget_open_ended(budget) && !options->exact)
         budget->deadline = now + OPEN_ENDED_SECONDS;
 }
 

@@ -22,7 +22,8 @@ void wf_budget_begin(wf_budget *budget, const wf_options *options);
 /* A budget for one task of a parallel loop: it has iterations of its own, and ends with `whole`. */
 void wf_budget_share(wf_budget *share, wf_budget *whole, int64_t iterations);
 
-/* Whether the search decides when to end, since no limit was given. */
+/* Whether the search decides when to end, since no limit was given. Such a run also has a deadline,
+ * unless it seeks a proof. */
 bool wf_budget_open_ended(const wf_budget *budget);
 
 /* Whether to stop now. Any thread may ask; on the caller's it also reports progress. */

@@ -56,11 +56,7 @@ void wf_put_json_summary(wf_writer *out, const wf_result *result) {
     wf_print(out, "\"status\": \"%s\"", optimal ? "optimal" : "feasible");
     wf_put_json_member(out, "cost", result->cost, WF_EXACT);
     wf_put_json_member(out, "bound", bound, WF_EXACT);
-    wf_put_json_member(out, "gap",
-                       bound == result->cost ? 0
-                       : bound > 0           ? result->cost / bound - 1
-                                             : NAN,
-                       15);
+    wf_put_json_member(out, "gap", wf_gap(result->cost, bound), 15);
     wf_print(out, ", \"unit\": %s, \"open\": %s, \"rounding\": \"%s\"",
              wf_problem_unit(problem) ? "\"m\"" : "null", problem->open ? "true" : "false",
              wf_rounding_name(problem->rounding));
@@ -155,6 +151,7 @@ static void write_object(wf_writer *out, const wf_result *result, bool stored) {
     wf_put_char(out, '{');
     wf_put_json_summary(out, result);
     wf_put_json_member(out, "seconds", round(summary.seconds * 1e6) / 1e6, 15);
+    wf_put_json_member(out, "guarantee", summary.guarantee > 0 ? summary.guarantee : NAN, 15);
     if (!isnan(summary.cost))
         wf_print(out, ", \"iterations\": %s, \"stopped\": \"%s\"",
                  wf_format_integer(summary.iterations).text, ENDINGS[summary.stop]);

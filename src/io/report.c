@@ -12,11 +12,36 @@ typedef struct {
     bool metres, loads, times, waits;
 } table;
 
-static void write_summary(wf_writer *out, const wf_result *result) {
-    static const char *const ROUNDINGS[] = {[WF_ROUND_NONE] = "",
-                                            [WF_ROUND_NEAREST] = " whole number for each leg",
-                                            [WF_ROUND_TRUNCATE1] = ", each leg cut to one decimal",
-                                            [WF_ROUND_UP] = " to a whole number for each leg"};
+/* The power of ten that leaves `digits` of a number before the point. */
+static double scale_for(double value, int32_t digits) {
+    return pow(10, digits - 1 - floor(log10(fabs(value))));
+}
+
+/* A gap is rounded up and a bound down, so that neither claims more than is proven. */
+static wf_digits describe_gap(double gap) {
+    int32_t digits = gap < 0.1 ? 2 : 3;
+    double scale = scale_for(gap, digits);
+    return wf_format_number(100 * ceil(gap * scale) / scale, digits);
+}
+
+static wf_digits describe_bound(double bound) {
+    enum { DIGITS = 7 };
+    double scale = fabs(bound) > 1e-290 ? fmax(1, scale_for(bound, DIGITS)) : 1;
+    return wf_format_number(floor(bound * scale) / scale, DIGITS + 8);
+}
+
+static void write_bound(wf_writer *out, const wf_result *result) {
+    double bound = result->plan->summary.bound;
+    double gap = wf_gap(result->cost, bound);
+    const char *unit = wf_problem_unit(result->problem) ? " m" : "";
+    if (gap > 0 && isfinite(gap))
+        wf_print(out, "; at most %s%% above the best possible (bound %s%s)", describe_gap(gap).text,
+                 describe_bound(bound).text, unit);
+    else if (isfinite(bound))
+        wf_print(out, "; no plan costs less than %s%s", describe_bound(bound).text, unit);
+}
+
+static void write_quality(wf_writer *out, const wf_result *result) {
     static const char *const ENDINGS[] = {
         [WF_STOP_FINISHED] = "The best found, not proven optimal",
         [WF_STOP_OPTIMAL] = "Proven optimal",
@@ -24,16 +49,29 @@ static void write_summary(wf_writer *out, const wf_result *result) {
         [WF_STOP_ITERATIONS] = "The best found in the iterations given",
         [WF_STOP_TARGET] = "The target is met",
         [WF_STOP_CANCELLED] = "Interrupted: the best found so far"};
-    const wf_problem *problem = result->problem;
     wf_summary summary = result->plan->summary;
+    wf_put(out, isnan(summary.cost) ? "The plan is feasible" : ENDINGS[summary.stop]);
+    if (summary.stop != WF_STOP_OPTIMAL)
+        write_bound(out, result);
+    wf_put(out, ".\n");
+    if (summary.exact && summary.stop != WF_STOP_OPTIMAL)
+        wf_put(out, "The proof that --exact asks for was not finished.\n");
+    if (summary.guarantee > 0)
+        wf_print(out, "The method guarantees at most %s times the best possible.\n",
+                 wf_format_number(summary.guarantee, 6).text);
+}
+
+static void write_summary(wf_writer *out, const wf_result *result) {
+    static const char *const ROUNDINGS[] = {[WF_ROUND_NONE] = "",
+                                            [WF_ROUND_NEAREST] = " whole number for each leg",
+                                            [WF_ROUND_TRUNCATE1] = ", each leg cut to one decimal",
+                                            [WF_ROUND_UP] = " to a whole number for each leg"};
+    const wf_problem *problem = result->problem;
     const char *source = wf_source_name(problem->source);
-    wf_print(out, "%s%s%s\nTotal: %s\n%s", wf_describe_shape(result).text, *source ? " of " : "",
-             wf_label_excerpt(source).text, wf_describe_cost(result).text,
-             isnan(summary.cost) ? "The plan is feasible" : ENDINGS[summary.stop]);
-    if (summary.stop != WF_STOP_OPTIMAL && summary.bound > 0)
-        wf_print(out, "; at most %s%% above the optimum",
-                 wf_format_fixed(ceil(1e4 * (result->cost / summary.bound - 1)) / 100, 2).text);
-    wf_print(out, ".\n%s. Rounding: %s%s.\n\n", wf_describe_metric(problem),
+    wf_print(out, "%s%s%s\nTotal: %s\n", wf_describe_shape(result).text, *source ? " of " : "",
+             wf_label_excerpt(source).text, wf_describe_cost(result).text);
+    write_quality(out, result);
+    wf_print(out, "%s. Rounding: %s%s.\n\n", wf_describe_metric(problem),
              wf_rounding_name(problem->rounding), ROUNDINGS[problem->rounding]);
 }
 

@@ -4,6 +4,8 @@
 
 #include "wayfare.h"
 
+#include <math.h>
+
 #define WF_SEVERAL_ROUTES "the plan has several routes, but the problem has one vehicle"
 
 struct wf_plan {
@@ -19,6 +21,11 @@ wf_plan *wf_plan_create(int32_t count);
 
 /* The routes that go anywhere. */
 int32_t wf_vehicles_used(const wf_plan *plan);
+
+/* How far a cost lies above a bound, as a share of it. NAN unless the bound is positive or met. */
+static inline double wf_gap(double cost, double bound) {
+    return cost == bound ? 0 : bound > 0 ? (cost - bound) / bound : NAN;
+}
 
 /* A sum that keeps the low bits of its terms (Neumaier 1974), so that order hardly matters. */
 typedef struct {

@@ -27,6 +27,8 @@ static wf_status check_options(const wf_options *options, wf_error *error) {
                         : options->threads < 0    ? "threads must not be negative"
                         : options->method != WF_METHOD_AUTO && options->method != WF_METHOD_GREEDY
                             ? "method is not one that this version has"
+                        : options->exact && options->method != WF_METHOD_AUTO
+                            ? "exact goes with the auto method only, since no other seeks a proof"
                             : NULL;
     return fault ? wf_fail(error, WF_ERR_INPUT, "%s", fault) : WF_OK;
 }
@@ -74,7 +76,8 @@ static wf_status summarise(wf_request *self, const wf_problem *problem, wf_error
                      .guarantee = self->guarantee,
                      .seconds = wf_now() - self->budget.began,
                      .iterations = self->budget.iterations,
-                     .stop = self->proven ? WF_STOP_OPTIMAL : reason_to_stop(self, cost)};
+                     .stop = self->proven ? WF_STOP_OPTIMAL : reason_to_stop(self, cost),
+                     .exact = self->options->exact};
     return WF_OK;
 }
 

@@ -1,5 +1,6 @@
 /* Vehicle routes: proves what is quick to prove, and has the fleet engine search for the rest. */
 #include "base/status.h"
+#include "exact/route_sets.h"
 #include "exact/routes.h"
 #include "fleet/engine.h"
 #include "fleet/repack.h"
@@ -15,6 +16,8 @@ enum { TRIES = 3, MOST_TRIES = 20 };
 /* Up to this size a proof takes a few hundredths of a second. */
 enum { FEW_STOPS = 16 };
 #define SECONDS_FOR_PROOF 0.2
+/* What a request for a proof may take, a few seconds at most, and how far that usually reaches. */
+enum { EXACT_EFFORT = 3 * WF_ROUTES_THOROUGH, PROVABLE_CUSTOMERS = 16 };
 /* From this mean number of stops, the tour engine is worth so many iterations for each. */
 enum { LONG_ROUTE = 130 };
 #define POLISHING_PER_STOP 150.0
@@ -143,18 +146,36 @@ static wf_status search(wf_request *request, wf_fleet_job *job, wf_error *error)
                                                 : "allow more time");
 }
 
+static int64_t effort_for_proof(const wf_options *options, const wf_problem *problem) {
+    if (options->exact && !is_one_tour(problem))
+        return EXACT_EFFORT;
+    bool patient = options->time == 0 || options->time >= SECONDS_FOR_PROOF;
+    return problem->count <= FEW_STOPS && patient ? WF_ROUTES_THOROUGH / 4 : WF_ROUTES_QUICK;
+}
+
+/* No search would lead to a proof where trying every plan has failed. A run that a limit cut short
+ * still gets a plan, unless no amount of time would have been enough. */
+static wf_status check_provable(wf_request *request, const wf_problem *problem, wf_error *error) {
+    if (problem->count - 1 <= WF_MOST_CUSTOMERS && wf_budget_over(&request->budget))
+        return WF_OK;
+    return wf_fail(error, WF_ERR_INPUT,
+                   "exact cannot prove vehicle routes for these %d customers: it reaches about %d, "
+                   "and at most %d where routes are very short; without exact, the search gives "
+                   "the best plan that it finds",
+                   problem->count - 1, PROVABLE_CUSTOMERS, WF_MOST_CUSTOMERS);
+}
+
 wf_status wf_solve_vehicles(wf_request *request, const wf_problem *problem, wf_error *error) {
     WF_TRY(wf_find_fleet_obstacle(problem, &request->budget, &request->arena, error));
     const wf_options *options = request->options;
-    bool patient =
-        problem->count <= FEW_STOPS && (options->time == 0 || options->time >= SECONDS_FOR_PROOF);
     if (options->method != WF_METHOD_GREEDY)
-        WF_TRY(try_every_plan(request, problem, patient ? WF_ROUTES_THOROUGH / 4 : WF_ROUTES_QUICK,
-                              error));
+        WF_TRY(try_every_plan(request, problem, effort_for_proof(options, problem), error));
     if (request->plan)
         return WF_OK;
     if (problem->count == 1 || is_one_tour(problem))
         return solve_as_tour(request, problem, error);
+    if (options->exact)
+        WF_TRY(check_provable(request, problem, error));
     wf_budget_reserve(&request->budget, FINISHING_SECONDS_PER_STOP * problem->count);
     wf_network network;
     if (!wf_network_create(problem, &request->budget, request->team, &request->arena, &network))
