@@ -46,6 +46,11 @@ static inline int64_t wf_wide_key(double value) {
     return bits;
 }
 
+/* A key that sorts as `value` does, whatever its sign. */
+static inline int64_t wf_signed_key(double value) {
+    return value < 0 ? -wf_wide_key(-value) : wf_wide_key(value);
+}
+
 /* Sorts a few dozen keys that all differ, with no branch on them: each goes to the place that the
  * smaller ones leave. `keys` has two vectors' room to spare. */
 static inline void wf_sort_few(const int32_t *keys, int32_t count, int32_t *sorted) {
