@@ -10,11 +10,13 @@ BENCH_PACKAGES = $(BUILD_PACKAGES) python3 python3-venv time
 
 C_SOURCES = $(wildcard src/*/*.c cli/*.c bench/*/*.c examples/*.c tests/*.c)
 C_HEADERS = $(wildcard include/*.h src/*/*.h cli/*.h tests/*.h)
+CXX_SOURCES = $(wildcard bench/*/*.cpp)
 TOOLS = .venv/bin
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: build demo install test lint test-c test-python format bench bench-assignment-tools tools clean
+.PHONY: build demo install test lint test-c test-python format bench bench-assignment-tools \
+    bench-matching-tools tools clean
 
 build: build/Makefile
 	cmake --build build --parallel $(JOBS) --target wayfare
@@ -35,7 +37,7 @@ install: build/Makefile
 test: lint test-c test-python
 
 lint: tools
-	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS) $(CXX_SOURCES)
 	$(TOOLS)/ruff format --check
 	$(TOOLS)/ruff check
 	$(TOOLS)/mypy
@@ -53,7 +55,7 @@ test-python: tools build
 	$(TOOLS)/pytest
 
 format: tools
-	clang-format -i $(C_SOURCES) $(C_HEADERS)
+	clang-format -i $(C_SOURCES) $(C_HEADERS) $(CXX_SOURCES)
 	$(TOOLS)/ruff check --select I --fix
 	$(TOOLS)/ruff format
 
@@ -62,6 +64,8 @@ bench:
 	@scripts/install-packages $(BENCH_PACKAGES)
 	@$(MAKE) build
 	$(if $(filter assignment%,$(or $(SUITE),assignments)),@$(MAKE) bench-assignment-tools)
+	$(if $(filter matching guarantees,$(or $(SUITE),matching)),@$(MAKE) bench-matching-tools)
+	$(if $(filter eval guarantees,$(or $(SUITE),eval)),@$(MAKE) build/bench-venv/installed)
 	$(PYTHON) -m bench --data "$(DATA)" $(OPTIONS) $(SUITE)
 
 bench-assignment-tools: build/Makefile build/assignment-loop.so build/bench-venv/installed
@@ -71,6 +75,15 @@ bench-assignment-tools: build/Makefile build/assignment-loop.so build/bench-venv
 
 build/assignment-loop.so: bench/assignment/loop.c include/wayfare.h | build/Makefile
 	$(CC) -std=c11 -O2 -Wall -Wextra -shared -fPIC -Iinclude -o $@ $<
+
+# Where the driver cannot be compiled, the suite says that LEMON is missing.
+bench-matching-tools: build/Makefile
+	@scripts/install-packages g++ liblemon-dev
+	cmake --build build --parallel $(JOBS) --target wayfare_shared
+	-@$(MAKE) build/lemon-matching.so
+
+build/lemon-matching.so: bench/matching/lemon.cpp include/wayfare.h | build/Makefile
+	$(CXX) -std=c++17 -O3 -DNDEBUG -shared -fPIC -Iinclude -o $@ $<
 
 build/bench-venv/installed: bench/requirements.txt
 	@echo "Installing into $(@D):" $$(cat $<)

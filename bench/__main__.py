@@ -110,10 +110,9 @@ def fresh_results(suite: Suite, arguments: argparse.Namespace) -> Results:
     settings = suite.full if arguments.full else suite.default
     settings = replace(settings, cap=arguments.cap or settings.cap)
     settings = replace(settings, seeds=arguments.seeds or settings.seeds)
-    wanted = () if arguments.reuse_peers else suite.peers
-    missing = sorted({peer.program for peer in wanted if not peer.installed()})
+    missing = [] if arguments.reuse_peers and suite.peers else suite.missing_peers()
     if missing:
-        print(f"{suite.name}: not on PATH: {', '.join(missing)}", file=sys.stderr)
+        print(f"{suite.name}: not installed: {', '.join(missing)}", file=sys.stderr)
     return Results(describe_command(suite, arguments), describe_machine(), missing, settings, {})
 
 

@@ -1,6 +1,7 @@
 """The instances: public files from the data folder, and seeded ones made on the spot."""
 
 import csv
+import math
 import random
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from bench.cvrplib import FleetInstance, read_fleet_instance, write_vrplib
 from bench.tsplib import Instance, read_instance, write_instance
 
 SQUARE_SIDE = 1_000_000
+CLUSTER_SIZE = 100
 # HGS refuses legs over 100,000, and prints six digits of a cost.
 FLEET_SQUARE_SIDE = 10_000
 
@@ -71,6 +73,23 @@ class Data:
         draw = random.Random(seed).randrange
         points = ((draw(SQUARE_SIDE), draw(SQUARE_SIDE)) for _ in range(size))
         return write_instance(self.scratch / f"uniform{size}.tsp", "EUC_2D", points)
+
+    def clustered(self, size: int, seed: int) -> Instance:
+        """Normal clouds around uniform centres, each far smaller than the space between them."""
+        draws, spread = random.Random(seed), SQUARE_SIDE / math.sqrt(size)
+        centres = self.uniform(math.ceil(size / CLUSTER_SIZE), seed).points
+        points = (
+            (round(draws.gauss(x, spread)), round(draws.gauss(y, spread)))
+            for x, y in draws.choices(centres, k=size)
+        )
+        return write_instance(self.scratch / f"clustered{size}.tsp", "EUC_2D", points)
+
+    def named(self, name: str, seed: int) -> tuple[Instance, int | None]:
+        """One such as uniform100 or clustered100, or else a TSPLIB instance with its optimum."""
+        for layout, generate in ("uniform", self.uniform), ("clustered", self.clustered):
+            if name.startswith(layout):
+                return generate(int(name.removeprefix(layout)), seed), None
+        return self.published(name)
 
     def uniform_fleet(self, customers: int, capacity: int, seed: int) -> FleetInstance:
         """The depot is drawn like any point, and demands are 1 to 9."""

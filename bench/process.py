@@ -8,6 +8,9 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from pathlib import Path
 
+# The interpreter that has the packages of requirements.txt.
+PYTHON = "build/bench-venv/bin/python"
+
 
 @dataclass(frozen=True)
 class Process:

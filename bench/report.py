@@ -32,6 +32,19 @@ def gap(cost: float, reference: float) -> str:
     return "0%" if cost == reference else f"{100 * (cost / reference - 1):.4f}%"
 
 
+def above(cost: float, reference: float | None) -> str:
+    """A coarser gap, from a reference that may be unknown."""
+    return f"{cost / reference - 1:.2%}" if reference else ABSENT
+
+
+def seeds_taken(count: int) -> str:
+    return "One seed." if count == 1 else f"Medians of {count} seeds."
+
+
+def folded(summary: str, text: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{text}\n\n</details>"
+
+
 def judged(text: str, *, met: bool) -> str:
     """A miss is as easy to find as a win."""
     return text if met else f"**{text}, a miss**"

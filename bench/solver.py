@@ -6,7 +6,9 @@ import tempfile
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
+from bench.claims import check_claims
 from bench.process import Process, run_process
 from bench.tsplib import Instance
 
@@ -22,6 +24,8 @@ class Job:
     target: int | None = None
     limit: float | None = None
     iterations: int | None = None
+    method: str | None = None
+    exact: bool = False
     measure_memory: bool = False
 
 
@@ -51,9 +55,22 @@ class Run:
     verified: bool
     details: dict[str, float]
 
+    @classmethod
+    def of_call(
+        cls, solver: str, instance: str, size: int, seed: int, seconds: float, cost: float
+    ) -> Self:
+        """A call inside some process, whose answer the caller verifies."""
+        unset = None, None, None, None
+        trace = [(seconds, cost)]
+        return cls(solver, instance, size, None, seed, *unset, seconds, seconds, trace, True, {})
+
     @property
     def cost(self) -> float:
         return self.trace[-1][1] if self.trace else math.inf
+
+    @property
+    def proved(self) -> bool:
+        return bool(self.details.get("proved"))
 
     def cost_at(self, seconds: float) -> float:
         """The best cost by then. Where the first tour comes later, that tour counts."""
@@ -112,6 +129,8 @@ class Solver(ABC):
                 answer.details["megabytes"] = int((folder / "memory").read_text()) * 1024 / 1e6
         if answer.tour is not None:
             prepared.instance.verify(answer.tour, answer.trace[-1][1])
+            name = f"{self.name} on {job.instance.path.stem}, seed {job.seed}"
+            check_claims(name, answer.trace[-1][1], answer.details, job.optimum)
         return Run(
             solver=self.name,
             instance=job.instance.path.stem,
@@ -130,7 +149,7 @@ class Solver(ABC):
         )
 
 
-def flags(values: dict[str, float | None]) -> list[str]:
+def flags(values: dict[str, float | str | None]) -> list[str]:
     """Command-line words for the options that have a value."""
     return [
         word for flag, value in values.items() if value is not None for word in (flag, str(value))

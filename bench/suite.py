@@ -58,6 +58,9 @@ class Suite(ABC):
     @abstractmethod
     def cases(self, data: Data, settings: Settings) -> list[str]: ...
 
+    def missing_peers(self) -> list[str]:
+        return sorted({peer.program for peer in self.peers if not peer.installed()})
+
     def entries(self, case: str, data: Data, settings: Settings) -> list[Entry]:
         """Peers' runs that are made ahead of every case and kept, in place of `run_peers`."""
         return []

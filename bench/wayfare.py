@@ -21,8 +21,9 @@ class Wayfare(Solver):
             "--target": job.target,
             "--time": job.limit,
             "--iterations": job.iterations,
+            "--method": job.method,
         }
-        words = flags(options)
+        words = flags(options) + (["--exact"] if job.exact else [])
         if isinstance(job.instance, FleetInstance) and job.instance.rounding == "truncate1":
             words += ["--rounding", job.instance.rounding]
         return [self.program, "solve", str(job.instance.path), *words, "--json"]
@@ -31,11 +32,11 @@ class Wayfare(Solver):
         plan = json.loads(process.output)
         stops = [int(stop) for route in plan["routes"] for stop in route["stops"]]
         first = min(stops)  # Solomon's files number their stops from 0, and the others from 1.
-        return Answer(
-            trace=[(process.seconds, plan["cost"])],
-            tour=[stop - first for stop in stops],
-            details={"library_seconds": plan["seconds"], "iterations": plan["iterations"]},
-        )
+        details = {"library_seconds": plan["seconds"], "iterations": plan["iterations"]}
+        details["proved"] = plan["status"] == "optimal"
+        if plan["bound"] is not None:
+            details["bound"] = plan["bound"]
+        return Answer([(process.seconds, plan["cost"])], [stop - first for stop in stops], details)
 
 
 WAYFARE = Wayfare()

@@ -4,16 +4,22 @@ from bench.suite import Suite
 from bench.suites.assignment import Dense, HeldOutFamilies, OtherFamilies, Sparse
 from bench.suites.assignment_duals import Learned, Useless
 from bench.suites.assignment_memory import Memory
+from bench.suites.bounds import Bounds
+from bench.suites.classics import Classics
+from bench.suites.evaluation import Evaluation
 from bench.suites.fleet import LargeFleet, OtherWindows, UniformFleet, Windows, XSet
 from bench.suites.fleet_scale import FleetScale, FleetThreads
 from bench.suites.large import Large
+from bench.suites.matching import Matching
 from bench.suites.no_options import NoOptions
+from bench.suites.proofs import Proofs
 from bench.suites.small import Small
 from bench.suites.targets import HeldOut, Targets
 from bench.suites.threads import Threads
 
 # Those with the longest cases come first, so that cores working side by side finish together.
 TOURS = (Large(), Targets(), HeldOut(), Small(), Threads(), NoOptions())
+GUARANTEES = (Evaluation(), Proofs(), Bounds(), Classics(), Matching())
 FLEETS = (
     XSet(),
     LargeFleet(),
@@ -34,9 +40,10 @@ ASSIGNMENTS = (
     Memory(),
 )
 
-SUITES: dict[str, Suite] = {suite.name: suite for suite in (*TOURS, *FLEETS, *ASSIGNMENTS)}
 GROUPS: dict[str, tuple[Suite, ...]] = {
     "tours": TOURS,
+    "guarantees": GUARANTEES,
     "fleets": FLEETS,
     "assignments": ASSIGNMENTS,
 }
+SUITES = {suite.name: suite for group in GROUPS.values() for suite in group}

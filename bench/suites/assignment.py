@@ -16,10 +16,10 @@ from bench.assignment.request import Request
 from bench.assignment.times import faster_peer, median_seconds
 from bench.data import Data
 from bench.journal import FAIR_SHARE
+from bench.process import PYTHON
 from bench.solver import Run
 from bench.suite import Results, Settings, Suite
 
-PYTHON = "build/bench-venv/bin/python"
 # From n = 500. Other families have USUAL_GOAL.
 GOALS = {
     "uniform": 15,

@@ -121,9 +121,7 @@ class XSet(FleetRace):
         rounds = self.all_standings(results)
         files = (report.table(*standings.by_file(judge=False)) for standings in rounds)
         summary = report.table(header, map(summary_row, rounds))
-        return "\n\n".join(
-            [summary, "<details><summary>Every file</summary>", *files, "</details>"]
-        )
+        return "\n\n".join([summary, report.folded("Every file", "\n\n".join(files))])
 
     def plot(self, results: Results) -> str:
         """A panel for each set of files, with every budget that the whole set has."""

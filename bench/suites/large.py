@@ -67,8 +67,7 @@ class Large(Suite):
         header = ["instance", "Wayfare's limit", "its length", "its memory"]
         header += [f"linkern's length at {cap:g} s", "its memory", "Wayfare to that length", "lead"]
         rows = ([case, *row(case, runs, cap)] for case, runs in results.cases.items())
-        conditions = "One seed." if seeds == 1 else f"Medians of {seeds} seeds."
-        return f"{conditions}\n\n{report.table(header, rows)}"
+        return f"{report.seeds_taken(seeds)}\n\n{report.table(header, rows)}"
 
     def plot(self, results: Results) -> str:
         return gap_against_time(results.cases)

@@ -59,10 +59,7 @@ class NoOptions(Suite):
                 rows += [detail_row(band, run) for run in members]
         header = ["stops", "goal", "met", "optimal", "largest gap", "longest time"]
         details = report.table(["instance", "stops", "gap and time"], rows)
-        return (
-            f"{report.table(header, summary)}\n\n"
-            f"<details><summary>Every file</summary>\n\n{details}\n\n</details>"
-        )
+        return f"{report.table(header, summary)}\n\n{report.folded('Every file', details)}"
 
 
 def summary_row(band: Band, runs: list[Run]) -> list[str]:

@@ -55,6 +55,7 @@ def test_pyvrp_has_a_plan_only_if_it_was_feasible(tmp_path, trace, tour):
 def test_wayfare_may_number_stops_from_zero_or_one(tmp_path, first):
     routes = [{"stops": [str(stop + first) for stop in stops]} for stops in ([0, 2, 1], [0, 3])]
     plan = {"cost": 20, "routes": routes, "seconds": 1, "iterations": 1}
+    plan |= {"status": "feasible", "bound": None}
     assert WAYFARE.answer(process(json.dumps(plan)), tmp_path).tour == TOUR
 
 

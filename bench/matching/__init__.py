@@ -1,0 +1,1 @@
+"""General perfect matching, through shared libraries."""
