@@ -6,7 +6,6 @@
 
 #include <cmocka.h>
 
-#include "assign/shortest_path.h"
 #include "base/select.h"
 #include "graph/one_tree.h"
 #include "solve/reduce.h"
@@ -147,47 +146,6 @@ static void one_trees_agree_with_prim(void **state) {
     }
 }
 
-enum { ROWS = 7 };
-
-static void read_row(const void *context, int32_t row, wf_cost *costs) {
-    memcpy(costs, (const wf_cost *)context + row * ROWS, ROWS * sizeof *costs);
-}
-
-static wf_cost cheapest_assignment(const wf_cost *costs, int32_t row, unsigned taken) {
-    wf_cost least = row == ROWS ? 0 : WF_NO_EDGE;
-    for (int32_t column = 0; row < ROWS && column < ROWS; column++)
-        if (!(taken >> column & 1)) {
-            wf_cost rest = cheapest_assignment(costs, row + 1, taken | 1U << column);
-            least = WF_MIN(least, costs[row * ROWS + column] + rest);
-        }
-    return least;
-}
-
-/* The duals are a bound even where the solver gives up, which every other seed makes it do. */
-static void assignments_agree_with_brute_force(void **state) {
-    (void)state;
-    for (uint64_t seed = 0; seed < 100; seed++) {
-        bench self;
-        set_up(&self, 3, seed);
-        wf_cost costs[ROWS * ROWS];
-        for (int32_t i = 0; i < ROWS * ROWS; i++)
-            costs[i] = wf_random_below(&self.job.random, 12);
-        wf_assignment_problem problem = {ROWS, read_row, costs, seed % 2 ? ROWS + 3 : 1000};
-        wf_assignment result;
-        assert_true(wf_assign_by_paths(&problem, &self.budget, &self.arena, &result));
-        assert_int_equal(result.complete, seed % 2 == 0);
-        wf_cost duals = 0;
-        wf_cost total = 0;
-        for (int32_t row = 0; row < ROWS; row++) {
-            duals += result.row_duals[row] + result.column_duals[row];
-            total += result.complete ? costs[row * ROWS + result.columns[row]] : 0;
-        }
-        wf_cost optimum = cheapest_assignment(costs, 0, 0);
-        assert_true(result.complete ? duals == optimum && total == optimum : duals <= optimum);
-        tear_down(&self);
-    }
-}
-
 /* Links, order, positions and length are kept by increments, and must equal a recount. */
 static void kicks_keep_a_tour_consistent(void **state) {
     (void)state;
@@ -221,7 +179,6 @@ int main(void) {
         cmocka_unit_test(sorting_and_selecting_agree_with_qsort),
         cmocka_unit_test(neighbours_are_the_nearest),
         cmocka_unit_test(one_trees_agree_with_prim),
-        cmocka_unit_test(assignments_agree_with_brute_force),
         cmocka_unit_test(kicks_keep_a_tour_consistent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

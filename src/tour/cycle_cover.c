@@ -1,60 +1,122 @@
 #include "tour/cycle_cover.h"
 
-#include "assign/shortest_path.h"
+#include "assign/engine.h"
 #include "tour/patch.h"
 
-/* Some matrices need a read of every row for each row. The duals so far serve nearly as well. */
-enum { READS_PER_ROW = 40, CELLS_ALWAYS_READ = 100000000 };
-
-/* The exit and entry nodes that no fixed leg takes up. */
+/* The rows are the exit nodes that no fixed leg takes up, and the columns are such entries. */
 typedef struct {
-    const wf_graph *graph;
+    wf_job *job;
     int32_t *exits, *entries;
-    int32_t count;
-} ports;
+    wf_cost *costs; /* of one row, */
+    double *buffer; /* and as the solver reads them */
+    wf_table table;
+    wf_solution solution;
+} relaxation;
 
-static void read_row(const void *context, int32_t row, wf_cost *costs) {
-    const ports *self = context;
-    wf_cost_row(self->graph, self->exits[row], self->entries, self->count, costs);
+static double cell_of(const wf_graph *graph, wf_cost cost) {
+    return cost < graph->forbidden ? (double)cost : INFINITY;
+}
+
+static wf_row read_row(const wf_table *table, int32_t row) {
+    const relaxation *self = table->source;
+    const wf_graph *graph = self->job->graph;
+    wf_cost_row(graph, self->exits[row], self->entries, table->columns, self->costs);
+    for (int32_t column = 0; column < table->columns; column++)
+        self->buffer[column] = cell_of(graph, self->costs[column]);
+    return (wf_row){self->buffer, NULL, table->columns};
+}
+
+static double read_cell(const wf_table *table, int32_t row, int32_t column) {
+    const relaxation *self = table->source;
+    const wf_graph *graph = self->job->graph;
+    return cell_of(graph, wf_edge_cost(graph, self->exits[row], self->entries[column]));
+}
+
+static bool relax(relaxation *self, wf_job *job) {
+    const wf_graph *graph = job->graph;
+    wf_arena *arena = job->arena;
+    int32_t room = graph->count / 2;
+    *self = (relaxation){
+        .job = job,
+        .exits = WF_NEW(arena, int32_t, room),
+        .entries = WF_NEW(arena, int32_t, room),
+        .costs = WF_NEW(arena, wf_cost, room),
+        .buffer = WF_ZEROED(arena, double, room + WF_PADDING),
+        .table = {.slow_rows = true, .read = read_row, .cell = read_cell, .source = self},
+        .solution = {.column_of = WF_NEW(arena, int32_t, room),
+                     .row_of = WF_NEW(arena, int32_t, room),
+                     .row_duals = WF_NEW(arena, double, room),
+                     .column_duals = WF_NEW(arena, double, room)}};
+    for (int32_t node = 0; node < graph->count && !arena->failed; node++) {
+        if (!wf_linked(&graph->fixed[node], WF_NO_NODE))
+            continue;
+        if (wf_is_exit(graph, node))
+            self->exits[self->table.rows++] = node;
+        else
+            self->entries[self->table.columns++] = node;
+    }
+    return !arena->failed;
+}
+
+/* Any duals of the columns give a bound, with each row's least reduced cost. So the solver's are
+ * made whole, and the rest is exact. Says whether the bound equals the cover's length. */
+static bool certify(relaxation *self, wf_cycle_cover *cover) {
+    wf_job *job = self->job;
+    const wf_graph *graph = job->graph;
+    int32_t size = self->table.rows;
+    double *duals = self->solution.column_duals;
+    double limit = 2 * (double)graph->forbidden; /* no sum overflows */
+    wf_cost bound = 0;
+    wf_cost length = 0;
+    for (int32_t column = 0; column < size; column++) {
+        /* Optimal duals of whole costs stay so when all are rounded alike. An odd threshold keeps
+         * clear of halves and wholes, where the last digit would decide. */
+        duals[column] = floor(fmin(fmax(duals[column], -limit), limit) + 0.3819);
+        cover->penalties[self->entries[column]] = -(wf_cost)duals[column];
+        bound += (wf_cost)duals[column];
+    }
+    for (int32_t row = 0; row < size; row++) {
+        if (row % 64 == 63 && wf_budget_over(job->budget))
+            return true;
+        wf_cost_row(graph, self->exits[row], self->entries, size, self->costs);
+        wf_cost least = WF_NO_EDGE;
+        for (int32_t column = 0; column < size; column++)
+            if (self->costs[column] < graph->forbidden)
+                least = WF_MIN(least, self->costs[column] - (wf_cost)duals[column]);
+        cover->penalties[self->exits[row]] = -least;
+        cover->successors[self->exits[row]] = self->entries[self->solution.column_of[row]];
+        length += self->costs[self->solution.column_of[row]];
+        bound += least;
+    }
+    wf_job_raise_bound(job, bound);
+    return bound == length;
 }
 
 bool wf_find_cycle_cover(wf_job *job, wf_cycle_cover *cover) {
     const wf_graph *graph = job->graph;
-    ports open = {.graph = graph,
-                  .exits = WF_NEW(job->arena, int32_t, graph->count / 2),
-                  .entries = WF_NEW(job->arena, int32_t, graph->count / 2)};
-    wf_cost *penalties = WF_ZEROED(job->arena, wf_cost, graph->count);
-    int32_t *successors = WF_NEW(job->arena, int32_t, graph->count);
-    if (job->arena->failed)
+    *cover = (wf_cycle_cover){WF_ZEROED(job->arena, wf_cost, graph->count),
+                              WF_NEW(job->arena, int32_t, graph->count)};
+    const wf_block *mark = job->arena->newest;
+    relaxation self;
+    if (!relax(&self, job))
         return false;
-    for (int32_t node = 0, entries = 0; node < graph->count; node++) {
-        successors[node] = WF_NO_NODE;
-        if (!wf_linked(&graph->fixed[node], WF_NO_NODE))
-            continue;
-        if (wf_is_exit(graph, node))
-            open.exits[open.count++] = node;
-        else
-            open.entries[entries++] = node;
+    for (int32_t node = 0; node < graph->count; node++)
+        cover->successors[node] = WF_NO_NODE;
+    wf_assign_hints hints = {0};
+    wf_outcome outcome = WF_STOPPED;
+    while (!wf_budget_over(job->budget)) {
+        outcome = wf_match_table(&self.table, hints, job->budget, job->arena, &self.solution);
+        if (outcome != WF_SOLVED || certify(&self, cover) || hints.careful)
+            break;
+        /* Rounding errors left a gap. From whole duals, paths alone make none. */
+        hints = (wf_assign_hints){.prediction = self.solution.column_duals, .careful = true};
     }
-
-    wf_assignment_problem problem = {open.count, read_row, &open,
-                                     READS_PER_ROW * open.count +
-                                         CELLS_ALWAYS_READ / WF_MAX(open.count, 1)};
-    wf_assignment assignment;
-    if (!wf_assign_by_paths(&problem, job->budget, job->arena, &assignment))
-        return false;
-    *cover = (wf_cycle_cover){assignment.row_duals ? penalties : NULL,
-                              assignment.complete ? successors : NULL};
-    wf_cost bound = 0;
-    for (int32_t i = 0; assignment.row_duals && i < open.count; i++) {
-        penalties[open.exits[i]] = -assignment.row_duals[i];
-        penalties[open.entries[i]] = -assignment.column_duals[i];
-        bound += assignment.row_duals[i] + assignment.column_duals[i];
-        if (assignment.complete)
-            successors[open.exits[i]] = open.entries[assignment.columns[i]];
-    }
-    job->bound = WF_MAX(job->bound, bound);
-    return true;
+    if (outcome == WF_STUCK)
+        wf_job_raise_bound(job, graph->forbidden);
+    if (outcome != WF_SOLVED || wf_budget_over(job->budget))
+        *cover = (wf_cycle_cover){NULL, NULL};
+    wf_arena_release(job->arena, mark);
+    return outcome != WF_NO_MEMORY;
 }
 
 /* A node of a directed graph has at most one link that is not fixed. */

@@ -5,9 +5,10 @@
 #include "graph/neighbours.h"
 #include "tour/job.h"
 
+/* Both are NULL where the budget ran out, or where every cover takes a forbidden leg. */
 typedef struct {
-    wf_cost *penalties;  /* the duals, negated; NULL where the budget ran out */
-    int32_t *successors; /* of each exit node, or WF_NO_NODE; NULL where it was given up */
+    wf_cost *penalties;  /* the duals, negated */
+    int32_t *successors; /* of each exit node, or WF_NO_NODE */
 } wf_cycle_cover;
 
 /* Also raises the job's bound. */

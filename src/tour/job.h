@@ -27,6 +27,9 @@ static inline wf_cost wf_job_goal(const wf_job *job) {
 /* Keeps a copy of the tour where it is the shortest so far, and says whether it is. */
 bool wf_job_offer(wf_job *job, const wf_tour *tour);
 
+/* Takes note that no tour of allowed legs is shorter than `length`. */
+void wf_job_raise_bound(wf_job *job, wf_cost length);
+
 /* Tells the budget of the best tour and of iterations done, and says whether the job is over. */
 bool wf_job_over(wf_job *job, int64_t iterations);
 
