@@ -139,7 +139,7 @@ static void one_trees_agree_with_prim(void **state) {
                 edges.items[edges.count++] = (wf_edge){a, b, wf_edge_cost(graph, a, b)};
         }
         int32_t excess[TREE_NODES];
-        wf_one_tree *tree = wf_one_tree_create(graph, &edges, &self.arena);
+        wf_one_tree *tree = wf_one_tree_create(graph, &edges, 0, &self.arena);
         double bound = wf_minimum_one_tree(tree, penalties, excess);
         assert_true(fabs(bound / plain_one_tree(graph, penalties) - 1) < 1e-9);
         tear_down(&self);

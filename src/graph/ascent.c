@@ -5,10 +5,8 @@
 /* Strides are in units of a node's spacing, and shrink geometrically. */
 #define FIRST_STRIDE 0.75
 #define LAST_STRIDE 0.01
-#define MOMENTUM 0.55
 /* The share of a spacing that is the mean of all, which lets a dense cluster move as one. */
 #define COMMON_SPACING 0.3
-enum { MOST_EXCESS = 3 };
 
 typedef struct {
     double least, sum_of_roots;
@@ -50,35 +48,49 @@ static bool find_spacings(const wf_graph *graph, const wf_edges *edges, const wf
     return true;
 }
 
+bool wf_climber_create(wf_climber *climber, const wf_graph *graph, const wf_edges *edges,
+                       const wf_cost *penalties, wf_arena *arena) {
+    int32_t count = graph->count;
+    *climber = (wf_climber){.count = count,
+                            .penalties = WF_NEW(arena, double, count),
+                            .spacings = WF_NEW(arena, double, count),
+                            .direction = WF_ZEROED(arena, double, count),
+                            .excess = WF_NEW(arena, int32_t, count)};
+    const wf_block *mark = arena->newest;
+    if (arena->failed || !find_spacings(graph, edges, penalties, arena, climber->spacings))
+        return false;
+    wf_arena_release(arena, mark);
+    for (int32_t node = 0; node < count; node++)
+        climber->penalties[node] = (double)penalties[node];
+    return true;
+}
+
+void wf_climb(wf_climber *climber, double stride) {
+    double *direction = climber->direction;
+    for (int32_t node = 0, count = climber->count; node < count; node++) {
+        direction[node] = wf_steer(direction[node], climber->excess[node]);
+        climber->penalties[node] += stride * climber->spacings[node] * direction[node];
+    }
+}
+
 bool wf_ascend(const wf_graph *graph, const wf_edges *edges, int32_t steps, wf_budget *budget,
                wf_arena *scratch, wf_cost *penalties) {
     const wf_block *mark = scratch->newest;
-    int32_t count = graph->count;
-    wf_one_tree *tree = wf_one_tree_create(graph, edges, scratch);
-    int32_t *excess = WF_NEW(scratch, int32_t, count);
-    double *trial = WF_NEW(scratch, double, count);
-    double *spacings = WF_NEW(scratch, double, count);
-    double *direction = WF_ZEROED(scratch, double, count);
-    if (scratch->failed || !find_spacings(graph, edges, penalties, scratch, spacings))
+    wf_one_tree *tree = wf_one_tree_create(graph, edges, graph->hub == 0, scratch);
+    wf_climber climber;
+    if (!tree || !wf_climber_create(&climber, graph, edges, penalties, scratch))
         return false;
-    for (int32_t node = 0; node < count; node++)
-        trial[node] = (double)penalties[node];
-
     double best = -INFINITY;
     double stride = FIRST_STRIDE;
     double decay = pow(LAST_STRIDE / FIRST_STRIDE, 1.0 / steps);
     for (int32_t step = 0; step < steps && !wf_budget_over(budget); step++) {
-        double bound = wf_minimum_one_tree(tree, trial, excess);
+        double bound = wf_minimum_one_tree(tree, climber.penalties, climber.excess);
         if (bound > best) {
             best = bound;
-            for (int32_t node = 0; node < count; node++)
-                penalties[node] = (wf_cost)trial[node];
+            for (int32_t node = 0; node < graph->count; node++)
+                penalties[node] = (wf_cost)climber.penalties[node];
         }
-        for (int32_t node = 0; node < count; node++) {
-            direction[node] =
-                MOMENTUM * direction[node] + (1 - MOMENTUM) * WF_MIN(excess[node], MOST_EXCESS);
-            trial[node] += stride * spacings[node] * direction[node];
-        }
+        wf_climb(&climber, stride);
         stride *= decay;
     }
     wf_arena_release(scratch, mark);

@@ -125,6 +125,12 @@ static inline bool wf_is_fixed(const wf_graph *graph, int32_t a, int32_t b) {
     return graph->fixed && wf_linked(&graph->fixed[a], b);
 }
 
+/* How many of a node's two edges in a tour are not fixed. */
+static inline int wf_free_ends(const wf_graph *graph, int32_t node) {
+    const wf_links *links = graph->fixed ? &graph->fixed[node] : NULL;
+    return links ? (links->to[0] == WF_NO_NODE) + (links->to[1] == WF_NO_NODE) : 2;
+}
+
 static inline bool wf_is_exit(const wf_graph *graph, int32_t node) {
     return graph->sites[node] & 1;
 }

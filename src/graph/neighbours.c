@@ -1,6 +1,9 @@
 #include "graph/neighbours.h"
 
+#include "base/random.h"
 #include "graph/kd_tree.h"
+
+#define PRESENT ((wf_keyed)1 << 63)
 
 enum { POINTS_PER_TASK = 1024, ROWS_PER_TASK = 64 };
 
@@ -152,5 +155,38 @@ bool wf_neighbour_edges(const wf_graph *graph, const wf_neighbours *neighbours, 
             out->count += !seen & !wf_is_fixed(graph, node, row[i]);
         }
     }
+    return true;
+}
+
+/* The slot of a hash table that has the edge's ends, or else the empty one where they belong. */
+static wf_keyed *slot_of(wf_keyed *table, size_t mask, wf_edge edge, wf_keyed *ends) {
+    *ends = wf_key((uint32_t)WF_MAX(edge.from, edge.to), WF_MIN(edge.from, edge.to));
+    size_t slot = wf_hash(*ends) & mask;
+    while (table[slot] && (table[slot] & ~PRESENT) != *ends)
+        slot = (slot + 1) & mask;
+    return &table[slot];
+}
+
+bool wf_add_new_edges(wf_edges *edges, int32_t room, const wf_edges *offered, wf_arena *scratch) {
+    const wf_block *mark = scratch->newest;
+    size_t size = 1;
+    while (size <= 2 * (size_t)offered->count)
+        size *= 2;
+    wf_keyed *table = WF_ZEROED(scratch, wf_keyed, size);
+    if (!table)
+        return false;
+    wf_keyed ends = 0;
+    for (int32_t i = 0; i < offered->count; i++) {
+        wf_keyed *slot = slot_of(table, size - 1, offered->items[i], &ends);
+        *slot = ends;
+    }
+    for (int32_t i = 0; i < edges->count; i++) {
+        wf_keyed *slot = slot_of(table, size - 1, edges->items[i], &ends);
+        *slot |= *slot ? PRESENT : 0;
+    }
+    for (int32_t i = 0; i < offered->count && edges->count < room; i++)
+        if (!(*slot_of(table, size - 1, offered->items[i], &ends) & PRESENT))
+            edges->items[edges->count++] = offered->items[i];
+    wf_arena_release(scratch, mark);
     return true;
 }

@@ -32,6 +32,9 @@ bool wf_find_neighbours(const wf_graph *graph, wf_neighbourhood shape, wf_budget
 bool wf_neighbour_edges(const wf_graph *graph, const wf_neighbours *neighbours, int32_t spare,
                         wf_budget *budget, wf_arena *arena, wf_edges *out);
 
+/* Adds those of `offered` that the list lacks, until it has `room` edges. */
+bool wf_add_new_edges(wf_edges *edges, int32_t room, const wf_edges *offered, wf_arena *scratch);
+
 static inline bool wf_is_neighbour(const wf_neighbours *neighbours, int32_t node, int32_t other) {
     const int32_t *row = wf_neighbours_of(neighbours, node);
     bool found = false;

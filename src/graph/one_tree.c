@@ -46,12 +46,11 @@ static void find_chains(wf_one_tree *tree) {
     const wf_graph *graph = tree->graph;
     for (int32_t node = 0; node < graph->count; node++) {
         tree->parents[node] = node;
-        tree->free_ends[node] = 2;
+        tree->free_ends[node] = (int8_t)wf_free_ends(graph, node);
     }
     for (int32_t node = 0; graph->fixed && node < graph->count; node++)
         for (int side = 0; side < 2; side++) {
             int32_t other = graph->fixed[node].to[side];
-            tree->free_ends[node] -= other != WF_NO_NODE;
             if (other > node && node != tree->special && other != tree->special)
                 tree->parents[wf_find_root(tree->parents, other)] =
                     wf_find_root(tree->parents, node);
@@ -59,14 +58,15 @@ static void find_chains(wf_one_tree *tree) {
     tree->chain_count = wf_number_sets(tree->parents, graph->count, tree->chains);
 }
 
-wf_one_tree *wf_one_tree_create(const wf_graph *graph, const wf_edges *edges, wf_arena *arena) {
+wf_one_tree *wf_one_tree_create(const wf_graph *graph, const wf_edges *edges, int32_t special,
+                                wf_arena *arena) {
     wf_one_tree *tree = WF_NEW(arena, wf_one_tree, 1);
     if (!tree)
         return NULL;
     *tree = (wf_one_tree){.graph = graph,
                           .edges = edges->items,
                           .number_mask = UINT32_MAX >> __builtin_clz((uint32_t)edges->count | 1),
-                          .special = graph->hub == 0,
+                          .special = special,
                           .special_edges = WF_NEW(arena, int32_t, graph->count),
                           .inner_edges = WF_NEW(arena, int32_t, edges->count),
                           .free_ends = WF_NEW(arena, int8_t, graph->count),

@@ -7,8 +7,10 @@
 
 typedef struct wf_one_tree wf_one_tree;
 
-/* `edges`, with the graph's fixed ones, must contain a tour. NULL without memory. */
-wf_one_tree *wf_one_tree_create(const wf_graph *graph, const wf_edges *edges, wf_arena *arena);
+/* `edges`, with the graph's fixed ones, must contain a 1-tree, and none twice. `special` is the
+ * node outside the spanning tree. NULL without memory. */
+wf_one_tree *wf_one_tree_create(const wf_graph *graph, const wf_edges *edges, int32_t special,
+                                wf_arena *arena);
 
 /* Weighs each edge with the penalties of its ends. Writes each node's degree less 2, and returns
  * a bound on the sparse graph's tours, exact to about eight digits. */

@@ -12,6 +12,13 @@
 #define FINEST_UNIT 4096.0
 /* Keeps a distance that is whole, but for its last digits, from rounding the wrong way. */
 #define SLACK 1e-9
+/* What floating point may lose: as a share of a sum of legs, or of an arc that is nearly half a
+ * circle; and in radians, by taking an angle from unit vectors, or from its cosine as TSPLIB does.
+ */
+#define SUM_ERROR 1e-11
+#define ANTIPODE_ERROR 3e-8
+#define UNIT_VECTOR_ERROR 4e-15
+#define ARC_COSINE_ERROR 5e-8
 
 /* Rounding can make it pay to pass a place twice, so that many stops there keep a node. */
 enum { ROUNDED_NODES_PER_PLACE = 3, SAMPLED_ROWS = 16 };
@@ -144,6 +151,11 @@ static double constant_cost(const wf_reduction *self) {
     return cost;
 }
 
+/* A rounded cost is a whole number of steps. */
+static double steps_per_cost(const wf_problem *problem) {
+    return problem->rounding == WF_ROUND_TRUNCATE1 ? 10 : 1;
+}
+
 void wf_scale_costs(wf_reduction *reduction, double most) {
     const wf_problem *problem = reduction->problem;
     wf_graph *graph = &reduction->graph;
@@ -155,7 +167,7 @@ void wf_scale_costs(wf_reduction *reduction, double most) {
     double longest = WF_MIN(LONGEST_EDGE, LONGEST_TOUR / legs);
     double scale = ldexp(1, span > 0 ? WF_MIN(ilogb(longest) - ilogb(span) - 1, 900) : 0);
 
-    double steps = problem->rounding == WF_ROUND_TRUNCATE1 ? 10 : 1;
+    double steps = steps_per_cost(problem);
     reduction->exact = rounded && scale >= steps;
     if (reduction->exact) {
         graph->unit = (wf_cost)WF_MIN(scale / steps, FINEST_UNIT);
@@ -204,10 +216,41 @@ wf_cost wf_length_of_cost(const wf_reduction *reduction, double cost) {
                           : (wf_cost)WF_MIN(length, (double)graph->forbidden * (1 - SLACK) - 1);
 }
 
-bool wf_proof_carries_over(const wf_reduction *reduction) {
+/* The stops without a node, where that matters: rounding breaks the triangle inequality, so a plan
+ * may gain by visiting one apart from its place's other stops. */
+static int32_t rounded_twins(const wf_reduction *self) {
+    const wf_problem *problem = self->problem;
+    bool matters = self->twins && problem->rounding != WF_ROUND_NONE;
+    return matters ? problem->count + problem->open - self->graph.count : 0;
+}
+
+/* How much less than its edge a leg may cost, where the graph is not exact. */
+static double leg_error(const wf_reduction *self) {
+    const wf_problem *problem = self->problem;
+    double angle = problem->metric == WF_METRIC_GEO            ? ARC_COSINE_ERROR
+                   : problem->metric == WF_METRIC_GREAT_CIRCLE ? UNIT_VECTOR_ERROR
+                                                               : 0;
+    return 1 / self->scale + angle * wf_stretch_of(problem->metric) +
+           (problem->rounding != WF_ROUND_NONE);
+}
+
+double wf_cost_of_bound(const wf_reduction *reduction, wf_cost length) {
     const wf_problem *problem = reduction->problem;
-    bool has_twins = reduction->graph.count < problem->count + problem->open;
-    return !has_twins || problem->rounding == WF_ROUND_NONE;
+    const wf_graph *graph = &reduction->graph;
+    double steps = steps_per_cost(problem);
+    double cost = (double)length / reduction->scale + reduction->offset;
+    double size = fabs(cost) + fabs(reduction->offset) + fabs(graph->least) * problem->count;
+    cost -= size * (graph->space == WF_SPACE_SPHERE ? ANTIPODE_ERROR : SUM_ERROR);
+    cost -= rounded_twins(reduction) / steps;
+    if (!reduction->exact)
+        cost -= problem->count * leg_error(reduction);
+    if (problem->rounding != WF_ROUND_NONE)
+        cost = ceil(cost * steps) / steps;
+    return graph->least == 0 && !(cost > 0) ? 0 : cost;
+}
+
+bool wf_proof_carries_over(const wf_reduction *reduction) {
+    return rounded_twins(reduction) == 0;
 }
 
 wf_status wf_reduce(const wf_problem *problem, wf_arena *arena, wf_reduction *out,

@@ -27,6 +27,9 @@ bool wf_scale_may_be_coarse(const wf_reduction *reduction, double units);
 /* The longest tour that costs no more than `cost`, up to the rounding of its edges. */
 wf_cost wf_length_of_cost(const wf_reduction *reduction, double cost);
 
+/* What no plan costs less than, if no tour is shorter than `length`. */
+double wf_cost_of_bound(const wf_reduction *reduction, wf_cost length);
+
 /* Whether the graph's shortest tour is sure to be the problem's. */
 bool wf_proof_carries_over(const wf_reduction *reduction);
 

@@ -1,6 +1,7 @@
 /* One tour or path: reduces the problem, runs a method and lists the stops. */
 #include "base/status.h"
 #include "exact/subsets.h"
+#include "solve/bound.h"
 #include "solve/obstacles.h"
 #include "solve/reduce.h"
 #include "solve/request.h"
@@ -16,6 +17,7 @@ typedef struct {
     wf_reduction reduction;
     wf_initial initial;
     wf_job job;
+    wf_bounding bounding;
 } solver;
 
 static wf_status list_initial_nodes(solver *self, wf_error *error) {
@@ -39,12 +41,23 @@ static wf_status list_initial_nodes(solver *self, wf_error *error) {
     return WF_OK;
 }
 
-static bool run_method(solver *self, wf_job *job) {
-    if (self->options->method == WF_METHOD_GREEDY)
-        return wf_build_tour(job, self->initial);
-    if (wf_free_edge_count(job->graph) <= WF_SUBSETS_QUICK)
+static bool search(const solver *self, wf_job *job, wf_bounding *bounding) {
+    wf_search search;
+    if (!wf_begin_search(&search, job, self->initial))
+        return false;
+    /* Whoever names a target waits for that, so there the bound comes last. */
+    if (job->goal < 0 && !wf_find_bound(bounding, &search.candidates))
+        return false;
+    return wf_search_on(&search, WF_ALL_ROUNDS) && wf_find_bound(bounding, &search.candidates);
+}
+
+static bool run_method(const solver *self, wf_job *job, wf_bounding *bounding) {
+    bool greedy = self->options->method == WF_METHOD_GREEDY;
+    if (!greedy && wf_free_edge_count(job->graph) <= WF_SUBSETS_QUICK)
         return wf_solve_by_subsets(job);
-    return wf_search_tours(job, self->initial);
+    *bounding = wf_plan_bound(job, greedy);
+    return greedy ? wf_build_tour(job, self->initial) && wf_find_bound(bounding, NULL)
+                  : search(self, job, bounding);
 }
 
 static void aim_job(solver *self) {
@@ -67,7 +80,8 @@ static bool refine_scale(solver *self) {
         aim_job(self);
         wf_job trial = self->job;
         trial.budget = &share;
-        if (!run_method(self, &trial))
+        wf_bounding unused;
+        if (!run_method(self, &trial, &unused))
             return false;
         wf_arena_release(self->job.arena, mark);
         /* The search goes on from this tour, or ends with it if the budget is over. */
@@ -88,13 +102,13 @@ static bool has_forbidden_leg(const wf_job *job) {
     return job->graph->matrix && job->best.length >= job->graph->forbidden;
 }
 
-static wf_status search(solver *self, wf_error *error) {
+static wf_status find_tour(solver *self, wf_error *error) {
     wf_job *job = &self->job;
     const wf_graph *graph = job->graph = &self->reduction.graph;
     if (!wf_tour_create(&job->best, graph->count, self->job.arena) || !refine_scale(self))
         return wf_out_of_memory(error);
     aim_job(self);
-    if (!run_method(self, job))
+    if (!run_method(self, job, &self->bounding))
         return wf_out_of_memory(error);
     bool settled = job->bound >= job->best.length || self->options->method == WF_METHOD_GREEDY;
     if (has_forbidden_leg(job) && !settled && wf_free_edge_count(graph) <= WF_SUBSETS_MOST &&
@@ -122,12 +136,14 @@ wf_status wf_solve_tour(wf_request *request, const wf_problem *problem, wf_error
     WF_TRY(wf_reduce(problem, &request->arena, &self.reduction, error));
     if (self.options->initial)
         WF_TRY(list_initial_nodes(&self, error));
-    WF_TRY(search(&self, error));
+    WF_TRY(find_tour(&self, error));
     request->plan = wf_plan_create(problem->count);
     if (!request->plan)
         return wf_out_of_memory(error);
     wf_restore_stops(&self.reduction, self.job.best.order, request->plan->stops);
     request->proven =
         self.job.best.length <= self.job.bound && wf_proof_carries_over(&self.reduction);
+    if (self.bounding.penalties || self.job.bound > 0)
+        request->bound = wf_cost_of_bound(&self.reduction, self.job.bound);
     return WF_OK;
 }

@@ -1,7 +1,6 @@
 #include "tour/engine.h"
 
 #include "tour/cycle_cover.h"
-#include "tour/intensify.h"
 #include "tour/polish.h"
 #include "tour/regions.h"
 #include "tour/wander.h"
@@ -48,28 +47,26 @@ static bool pass(wf_job *job, const wf_neighbours *neighbours, wf_effort effort,
     return wf_job_over(job, 0) || wf_pass_over_regions(job, neighbours, &plan);
 }
 
-static bool search_by_regions(wf_job *job, wf_initial initial) {
+static bool begin_by_regions(wf_search *self, wf_initial initial) {
+    wf_job *job = self->job;
     const wf_graph *graph = job->graph;
-    wf_neighbours neighbours;
     int32_t enough = graph->points && initial.count == 0 ? graph->count / NODES_PER_LAST_PATH : 1;
-    if (!build(job, initial, enough, &neighbours) || !pass(job, &neighbours, WF_EFFORT_QUICK, 0) ||
-        !pass(job, &neighbours, WF_EFFORT_THOROUGH, 0))
+    if (!build(job, initial, enough, &self->neighbours) ||
+        !pass(job, &self->neighbours, WF_EFFORT_QUICK, 0) ||
+        !pass(job, &self->neighbours, WF_EFFORT_THOROUGH, 0))
         return false;
-    if (graph->count <= MOST_FOR_WHOLE) {
-        wf_candidates candidates;
-        return wf_job_over(job, 0) ||
-               (wf_survey(job, WF_EFFORT_THOROUGH, NULL, &candidates) &&
-                wf_sharpen(job, WF_EFFORT_THOROUGH, &candidates) && wf_intensify(job, &candidates));
-    }
-    bool open_ended = wf_budget_open_ended(job->budget);
-    double kicks = FIRST_KICKS_PER_NODE;
-    while (!wf_job_over(job, 0) &&
-           !(open_ended && wf_budget_outlook(job->budget) < kicks * graph->count)) {
-        if (!pass(job, &neighbours, WF_EFFORT_THOROUGH, kicks))
-            return false;
-        kicks = WF_MIN(1.5 * kicks, MOST_KICKS_PER_NODE);
-    }
-    return true;
+    return graph->count > MOST_FOR_WHOLE || wf_job_over(job, 0) ||
+           (wf_survey(job, WF_EFFORT_THOROUGH, NULL, &self->candidates) &&
+            wf_sharpen(job, WF_EFFORT_THOROUGH, &self->candidates));
+}
+
+static bool kick_by_regions(wf_search *self) {
+    wf_job *job = self->job;
+    double kicks = self->kicks_per_node;
+    self->kicks_per_node = WF_MIN(1.5 * kicks, MOST_KICKS_PER_NODE);
+    self->rounds.stalled = wf_budget_open_ended(job->budget) &&
+                           wf_budget_outlook(job->budget) < kicks * job->graph->count;
+    return self->rounds.stalled || pass(job, &self->neighbours, WF_EFFORT_THOROUGH, kicks);
 }
 
 static bool start_undirected(wf_job *job, wf_initial initial, wf_candidates *candidates) {
@@ -86,12 +83,22 @@ static bool start_directed(wf_job *job, wf_initial initial, wf_candidates *candi
             wf_patch_cycle_cover(job, &cover, &candidates->neighbours));
 }
 
-bool wf_search_tours(wf_job *job, wf_initial initial) {
+bool wf_begin_search(wf_search *search, wf_job *job, wf_initial initial) {
+    wf_candidates *candidates = &search->candidates;
+    *search = (wf_search){.job = job,
+                          .rounds = wf_plan_rounds(job, candidates),
+                          .kicks_per_node = FIRST_KICKS_PER_NODE};
     bool directed = job->graph->space == WF_SPACE_DIRECTED;
     if (!directed && job->graph->count >= FEWEST_FOR_REGIONS)
-        return search_by_regions(job, initial);
-    wf_candidates candidates;
-    return (directed ? start_directed : start_undirected)(job, initial, &candidates) &&
-           wf_polish(job, WF_EFFORT_QUICK, &candidates) &&
-           wf_polish(job, WF_EFFORT_THOROUGH, &candidates) && wf_intensify(job, &candidates);
+        return begin_by_regions(search, initial);
+    return (directed ? start_directed : start_undirected)(job, initial, candidates) &&
+           wf_polish(job, WF_EFFORT_QUICK, candidates) &&
+           wf_polish(job, WF_EFFORT_THOROUGH, candidates);
+}
+
+bool wf_search_on(wf_search *search, int32_t rounds) {
+    for (; rounds > 0 && !wf_job_over(search->job, 0) && !search->rounds.stalled; rounds--)
+        if (!(search->candidates.graph ? wf_intensify(&search->rounds) : kick_by_regions(search)))
+            return false;
+    return true;
 }

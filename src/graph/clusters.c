@@ -1,0 +1,94 @@
+#include "graph/clusters.h"
+
+#include "base/union_find.h"
+
+/* A set of nodes that Kruskal's algorithm has at some time. Each node is one, and then each edge
+ * makes one. */
+typedef struct {
+    int32_t parent;
+    double weight; /* of the edge that made it */
+} branch;
+
+static double weight_of(const wf_edge *edge, const wf_climber *climber) {
+    return (double)edge->cost + climber->penalties[edge->from] + climber->penalties[edge->to];
+}
+
+/* Kruskal's algorithm on the tree's edges in `order`. A fixed edge ties its ends from the start,
+ * unless it leads to the hub, which is near to everything. */
+static void grow_branches(const wf_graph *graph, const wf_edges *tree, const wf_keyed *order,
+                          const wf_climber *climber, int32_t *sets, branch *branches) {
+    int32_t count = graph->count;
+    wf_separate_all(sets, count + tree->count);
+    for (int32_t node = 0; graph->fixed && node < count; node++)
+        for (int side = 0; side < 2; side++) {
+            int32_t other = graph->fixed[node].to[side];
+            if (other > node && node != graph->hub && other != graph->hub)
+                wf_unite(sets, node, other);
+        }
+    /* A node alone counts as made by an ordinary edge, so that an outlier has a moat. */
+    double ordinary = weight_of(&tree->items[wf_index_of(order[tree->count / 2])], climber);
+    for (int32_t node = 0; node < count; node++) {
+        int32_t first = wf_find_root(sets, node);
+        branches[node] = (branch){first == node ? WF_NO_NODE : first, ordinary};
+    }
+    for (int32_t i = 0, made = count; i < tree->count; i++, made++) {
+        const wf_edge *edge = &tree->items[wf_index_of(order[i])];
+        int32_t a = wf_find_root(sets, edge->from);
+        int32_t b = wf_find_root(sets, edge->to);
+        branches[made] = (branch){WF_NO_NODE, weight_of(edge, climber)};
+        if (edge->cost < graph->forbidden)
+            sets[a] = sets[b] = branches[a].parent = branches[b].parent = made;
+    }
+}
+
+/* A branch is a cluster where a heavier edge than its own joins it to the next. */
+static void place(wf_clusters *clusters, const branch *branches, int32_t number) {
+    int32_t parent = branches[number].parent;
+    int32_t around = parent == WF_NO_NODE ? 0 : clusters->smallest[parent];
+    double moat = parent == WF_NO_NODE ? 0 : branches[parent].weight - branches[number].weight;
+    clusters->smallest[number] = moat > 0 ? clusters->count : around;
+    if (moat > 0)
+        clusters->items[clusters->count++] = (wf_cluster){.parent = around, .moat = moat};
+}
+
+bool wf_find_clusters(wf_clusters *clusters, const wf_graph *graph, const wf_edges *tree,
+                      const wf_climber *climber, wf_arena *arena) {
+    int32_t total = graph->count + tree->count;
+    *clusters = (wf_clusters){.items = WF_NEW(arena, wf_cluster, total + 1),
+                              .count = 1,
+                              .smallest = WF_NEW(arena, int32_t, total)};
+    const wf_block *mark = arena->newest;
+    branch *branches = WF_NEW(arena, branch, total);
+    int32_t *sets = WF_NEW(arena, int32_t, total);
+    wf_keyed *order = WF_NEW(arena, wf_keyed, 2 * tree->count);
+    if (arena->failed)
+        return false;
+    for (int32_t i = 0; i < tree->count; i++)
+        order[i] = wf_float_key((float)weight_of(&tree->items[i], climber), i);
+    wf_sort(order, order + tree->count, tree->count);
+    grow_branches(graph, tree, order, climber, sets, branches);
+    clusters->items[0] = (wf_cluster){0};
+    /* Parents come first: the later branches, and the first node of a chain. */
+    for (int32_t number = total - 1; number >= graph->count; number--)
+        place(clusters, branches, number);
+    for (int32_t node = 0; node < graph->count; node++)
+        place(clusters, branches, node);
+    wf_arena_release(arena, mark);
+    return true;
+}
+
+void wf_shift_clusters(wf_clusters *clusters, wf_climber *climber, double stride) {
+    wf_cluster *items = clusters->items;
+    for (int32_t node = 0; node < climber->count; node++)
+        items[clusters->smallest[node]].excess += climber->excess[node];
+    for (int32_t i = clusters->count - 1; i > 0; i--)
+        items[items[i].parent].excess += items[i].excess;
+    for (wf_cluster *next = items + 1; next < items + clusters->count; next++) {
+        next->direction = wf_steer(next->direction, WF_MAX(next->excess, -WF_MOST_EXCESS));
+        next->shift = items[next->parent].shift + stride * next->moat * next->direction;
+        next->excess = 0;
+    }
+    items[0].excess = 0;
+    for (int32_t node = 0; node < climber->count; node++)
+        climber->penalties[node] += items[clusters->smallest[node]].shift;
+}
