@@ -33,10 +33,12 @@ typedef struct {
 
 /* Beside the commands: check and generate take the option for this kind of problem only. */
 enum { ROUTES = 1 << 8, ASSIGNMENTS = 1 << 9 };
+/* Or only this method takes it. */
+enum { ANNEALING = 1 << 10 };
 #define OF_ROUTES (SOLVE | CHECK | ROUTES)
 #define OF_COSTS (ASSIGN | LEARN | CHECK | ASSIGNMENTS)
 #define METHODS "auto|greedy|double-tree|christofides|anneal"
-#define TWO_METHODS "the methods are " METHODS
+#define NO_POLICIES "the methods are " METHODS
 
 static const option OPTIONS[] = {
     {"time", 0, POSITIVE, FIELD(time), SOLVE, "S",
@@ -50,6 +52,14 @@ static const option OPTIONS[] = {
     {"method", 0, CHOICE, FIELD(method), SOLVE, METHODS,
      "auto is the best; the others are the textbook methods"},
     {"exact", 0, FLAG, FIELD(exact), SOLVE, NULL, "go on until the plan is proven optimal"},
+    {"temperature", 0, NUMBER, FIELD(temperature), SOLVE | ANNEALING, "T",
+     "for anneal: at the start (default: from the costs)"},
+    {"cooling", 0, POSITIVE, FIELD(cooling), SOLVE | ANNEALING, "R",
+     "its factor each generation (default: fits the limits)"},
+    {"flips", 0, WHOLE, FIELD(flips), SOLVE | ANNEALING, "K",
+     "moves in a generation (default: one for each stop)"},
+    {"mutation", 0, CHOICE, FIELD(mutation), SOLVE | ANNEALING, "both|move|reverse",
+     "move one stop, or reverse a segment (default both)"},
     {"initial", 0, TEXT, FIELD(initial), SOLVE, "PLAN",
      "start from an earlier plan; stops may have changed"},
     {"open", 0, FLAG, FIELD(open), OF_ROUTES, NULL, "a path, not a loop; vehicles do not return"},
@@ -119,16 +129,12 @@ static const option OPTIONS[] = {
      "print one line of JSON for each file"},
     {"help", 'h', FLAG, FIELD(help), ANY, NULL, "print this help"},
     {"version", 0, FLAG, FIELD(version), ANY, NULL, "print the version"},
-    {"model", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
-    {"search", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
-    {"attempts", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
-    {"device", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
-    {"temperature", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
-    {"starts", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
-    {"augment", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
-    {"cooling", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
-    {"flips", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
-    {"mutation", 0, UNSUPPORTED, 0, ANY, NULL, TWO_METHODS},
+    {"model", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
+    {"search", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
+    {"attempts", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
+    {"device", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
+    {"starts", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
+    {"augment", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
 };
 
 static const struct {
@@ -254,6 +260,8 @@ static wf_status take_option(const option *given, const char *text, request *out
         out->for_routes = given->name;
     if ((given->commands & ASSIGNMENTS) && !out->for_assignments)
         out->for_assignments = given->name;
+    if ((given->commands & ANNEALING) && !out->for_annealing)
+        out->for_annealing = given->name;
     const char *expected = store(given, text, (char *)out + given->field);
     if (expected)
         return wf_fail(error, WF_ERR_INPUT, "--%s cannot be '%s'; it must be %s", given->name,
@@ -312,9 +320,17 @@ static wf_status take_command(int count, char **arguments, request *out, wf_erro
     return WF_OK;
 }
 
+static wf_status check_method(const request *asked, wf_error *error) {
+    if (asked->for_annealing && asked->method != WF_METHOD_ANNEAL)
+        return wf_fail(error, WF_ERR_INPUT, "--%s goes with the anneal method",
+                       asked->for_annealing);
+    return WF_OK;
+}
+
 wf_status parse_request(int count, char **arguments, request *out, wf_error *error) {
     *out = (request){.target = -INFINITY,
                      .threshold = NAN,
+                     .temperature = NAN,
                      .stops = 100,
                      .seed = 1,
                      .noise_seed = 1,
@@ -325,7 +341,8 @@ wf_status parse_request(int count, char **arguments, request *out, wf_error *err
     /* What an option means depends on the command, which may come after it. */
     WF_TRY(take_options(count, arguments, NULL, error));
     WF_TRY(take_command(count, arguments, out, error));
-    return take_options(count, arguments, out, error);
+    WF_TRY(take_options(count, arguments, out, error));
+    return check_method(out, error);
 }
 
 bool generates(const request *asked, const char *problem) {

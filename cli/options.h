@@ -32,14 +32,14 @@ typedef struct {
     const char *start, *end, *matrix, *durations, *initial, *encoding, *plan_encoding, *format;
     const char *duals;
     name_list outputs;
-    double time, target, scale, capacity, speed, threshold, noise;
+    double time, target, scale, capacity, speed, threshold, noise, temperature, cooling;
     time_span max_duration;
-    int64_t iterations, threads, stops, vehicles, columns, sparse;
+    int64_t iterations, threads, stops, vehicles, columns, sparse, flips;
     uint64_t seed, noise_seed;
-    int method, rounding, decimal, labels, repair, family;
+    int method, rounding, decimal, labels, repair, family, mutation;
 
-    /* The first option given that only routes take, and the first that only assignments take. */
-    const char *for_routes, *for_assignments;
+    /* The first option given that only routes take, and likewise for assignments and annealing. */
+    const char *for_routes, *for_assignments, *for_annealing;
 } request;
 
 wf_status parse_request(int count, char **arguments, request *out, wf_error *error);

@@ -19,6 +19,10 @@ static wf_options options_for(const request *asked) {
     options.iterations = asked->iterations;
     options.target = asked->target;
     options.exact = asked->exact;
+    options.annealing = (wf_annealing){.temperature = asked->temperature,
+                                       .cooling = asked->cooling,
+                                       .flips = asked->flips,
+                                       .mutation = (wf_mutation)asked->mutation};
     options.seed = asked->seed;
     options.threads = asked->threads < WF_MAX_THREADS ? (int32_t)asked->threads : WF_MAX_THREADS;
     if (asked->method != NOT_GIVEN)

@@ -221,6 +221,21 @@ typedef enum {
     WF_METHOD_ANNEAL
 } wf_method;
 
+typedef enum {
+    WF_MUTATION_BOTH,   /* either, at random */
+    WF_MUTATION_MOVE,   /* one stop goes elsewhere */
+    WF_MUTATION_REVERSE /* a segment is turned round */
+} wf_mutation;
+
+/* A move that lengthens the tour by d is accepted with probability exp(-d / temperature). */
+typedef struct {
+    double temperature; /* in the unit of the costs; NAN takes it from their scale */
+    double cooling;     /* its factor after each generation, up to 1; 0 fits it to the limits */
+    int64_t flips;      /* moves tried in a generation; 0 means one for each stop, at least 100 */
+    wf_mutation mutation;
+    bool hold; /* switches the cooling off */
+} wf_annealing;
+
 typedef struct {
     double seconds; /* since the call began */
     double cost;    /* of the best plan so far; INFINITY before the first */
@@ -241,6 +256,7 @@ typedef struct {
     int32_t threads; /* 0 means the cores that the process may use */
     wf_method method;
     bool exact;             /* go on until the plan is proven optimal, or a limit is reached */
+    wf_annealing annealing; /* for WF_METHOD_ANNEAL, whose iterations are generations */
     const wf_plan *initial; /* may be NULL, and may leave out stops, which are then inserted */
     wf_progress_fn *on_progress;
     void *user;
@@ -251,6 +267,48 @@ wf_options wf_options_default(void);
 /* NULL options means the defaults. */
 wf_status wf_solve(const wf_problem *problem, const wf_options *options, wf_plan **out,
                    wf_error *error);
+
+/* ---- Annealing, step by step ----
+ *
+ * The code of WF_METHOD_ANNEAL, on the calling thread. An annealer is for one thread at a time. */
+
+typedef struct wf_annealer wf_annealer;
+
+/* Copies the problem; NULL stands for an empty plane. Of the options, which may be NULL, it takes
+ * `seed`, `annealing` and `initial`; without the last it starts from a greedy tour. */
+wf_status wf_annealer_create(const wf_problem *problem, const wf_options *options,
+                             wf_annealer **out, wf_error *error);
+
+/* Does nothing while there are too few places for a choice of tours. */
+void wf_annealer_step(wf_annealer *annealer, int64_t generations);
+
+/* The settings in force, with the temperature as it is now. What was left open is filled in as soon
+ * as there is a choice of tours, so setting the temperature to NAN reheats. */
+wf_annealing wf_annealer_settings(const wf_annealer *annealer);
+wf_status wf_annealer_set(wf_annealer *annealer, wf_annealing settings, wf_error *error);
+
+typedef struct {
+    int32_t stops;
+    double cost, best_cost; /* INFINITY with a forbidden leg */
+    double accepted;        /* the share of the moves judged in the last step */
+    int64_t generations, moves;
+} wf_annealer_state;
+
+wf_annealer_state wf_annealer_read(const wf_annealer *annealer);
+
+/* Writes every stop, in the order of the current tour or of the best. */
+void wf_annealer_tour(const wf_annealer *annealer, bool best, int32_t *stops);
+
+/* These four keep the settings and forget the best tour; one that fails changes nothing. A position
+ * is (x, y) or (latitude, longitude), as in the problem. A new stop gets the next number, and the
+ * stops after a removed one count down by one. The tour keeps its order otherwise. */
+wf_status wf_annealer_shuffle(wf_annealer *annealer, wf_error *error);
+wf_status wf_annealer_add_stop(wf_annealer *annealer, const double position[2], wf_error *error);
+wf_status wf_annealer_move_stop(wf_annealer *annealer, int32_t stop, const double position[2],
+                                wf_error *error);
+wf_status wf_annealer_remove_stop(wf_annealer *annealer, int32_t stop, wf_error *error);
+
+void wf_annealer_free(wf_annealer *annealer);
 
 /* ---- Trees and matchings ---- */
 

@@ -61,8 +61,7 @@ void wf_problem_adopt_matrix(wf_problem *problem, double *matrix) {
     problem->negative_costs = negative;
 }
 
-static wf_status check_coordinates(const double *values, int32_t count, bool latlon,
-                                   wf_error *error) {
+wf_status wf_check_coordinates(const double *values, int32_t count, bool latlon, wf_error *error) {
     static const char *const NAMES[2][2] = {{"x", "y"}, {"latitude", "longitude"}};
     static const double LIMITS[2][2] = {{WF_MAX_MAGNITUDE, WF_MAX_MAGNITUDE}, {90, 360}};
     for (int32_t i = 0; i < 2 * count; i++) {
@@ -96,7 +95,7 @@ static wf_status from_array(const double *values, int32_t count, wf_metric metri
     *out = NULL;
     WF_TRY(wf_check_size(values ? count : 0, matrix, error));
     WF_TRY(matrix ? check_costs(values, count, error)
-                  : check_coordinates(values, count, latlon, error));
+                  : wf_check_coordinates(values, count, latlon, error));
     size_t bytes = (size_t)count * (size_t)(matrix ? count : 2) * sizeof *values;
     double *copy = malloc(bytes);
     wf_problem *problem = copy ? wf_problem_create() : NULL;

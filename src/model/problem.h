@@ -72,6 +72,9 @@ wf_problem *wf_problem_create(void);
 /* Refuses a number of stops beyond the limits. */
 wf_status wf_check_size(int64_t count, bool matrix, wf_error *error);
 
+/* Refuses pairs that are too large, or no latitude and longitude. */
+wf_status wf_check_coordinates(const double *values, int32_t count, bool latlon, wf_error *error);
+
 /* Takes a matrix's diagonal to 0, notes whether it is symmetric, and makes it the costs. */
 void wf_problem_adopt_matrix(wf_problem *problem, double *matrix);
 

@@ -1,8 +1,9 @@
-/* The front door: checks the options, has the problem solved and checks the plan. */
+/* The front door: has the options checked and the problem solved, and checks the plan. */
 #include "base/clock.h"
 #include "base/sort.h"
 #include "base/status.h"
 #include "model/problem.h"
+#include "solve/options.h"
 #include "solve/request.h"
 
 /* The same legs, added in another order, differ in their last digits. */
@@ -12,43 +13,6 @@
 
 /* With fewer, a thread spends more time waiting than working. */
 enum { STOPS_PER_THREAD = 64 };
-
-wf_options wf_options_default(void) {
-    return (wf_options){.size = sizeof(wf_options), .target = -INFINITY, .seed = 1};
-}
-
-static wf_status check_options(const wf_options *options, wf_error *error) {
-    const char *fault = options->size != sizeof *options
-                            ? "options must come from wf_options_default()"
-                        : !(options->time >= 0 && options->time < INFINITY)
-                            ? "time must be a number of seconds, or 0 for no limit"
-                        : options->iterations < 0 ? "iterations must not be negative"
-                        : isnan(options->target)  ? "target must be a number"
-                        : options->threads < 0    ? "threads must not be negative"
-                        : options->method != WF_METHOD_AUTO && options->method != WF_METHOD_GREEDY
-                            ? "method is not one that this version has"
-                        : options->exact && options->method != WF_METHOD_AUTO
-                            ? "exact goes with the auto method only, since no other seeks a proof"
-                            : NULL;
-    return fault ? wf_fail(error, WF_ERR_INPUT, "%s", fault) : WF_OK;
-}
-
-/* Only the depot may come more than once. */
-static wf_status check_initial(wf_request *self, const wf_problem *problem, wf_error *error) {
-    const wf_plan *plan = self->options->initial;
-    bool *seen = WF_ZEROED(&self->arena, bool, problem->count);
-    if (!seen)
-        return wf_out_of_memory(error);
-    for (int32_t i = 0; i < plan->stop_count; i++) {
-        int32_t stop = plan->stops[i];
-        if (stop < 0 || stop >= problem->count || seen[stop])
-            return wf_fail(
-                error, WF_ERR_INPUT, "the initial plan's entry %d (stop number %d) %s", i, stop,
-                stop < 0 || stop >= problem->count ? "is not in the problem" : "is a repeat");
-        seen[stop] = !(wf_has_vehicles(&problem->fleet) && stop == wf_depot(problem));
-    }
-    return WF_OK;
-}
 
 /* An engine goes by its own scaled costs; the answer goes by the checked cost. */
 static wf_stop reason_to_stop(const wf_request *self, double cost) {
@@ -82,9 +46,7 @@ static wf_status summarise(wf_request *self, const wf_problem *problem, wf_error
 }
 
 static wf_status run(wf_request *self, const wf_problem *problem, wf_error *error) {
-    WF_TRY(wf_check_fleet(problem, error));
-    if (self->options->initial)
-        WF_TRY(check_initial(self, problem, error));
+    WF_TRY(wf_check_request(problem, self->options, &self->arena, error));
     WF_TRY(wf_has_vehicles(&problem->fleet) ? wf_solve_vehicles(self, problem, error)
                                             : wf_solve_tour(self, problem, error));
     return summarise(self, problem, error);
@@ -98,7 +60,7 @@ wf_status wf_solve(const wf_problem *problem, const wf_options *options, wf_plan
         return wf_fail(error, WF_ERR_INPUT, "problem and out must not be NULL");
     wf_options defaults = wf_options_default();
     wf_request self = {.options = options ? options : &defaults, .bound = NAN};
-    WF_TRY(check_options(self.options, error));
+    WF_TRY(wf_check_options(self.options, error));
     wf_budget_begin(&self.budget, self.options);
     wf_budget_reserve(&self.budget, FINISHING_SECONDS_PER_STOP * problem->count);
     int32_t threads = self.options->threads ? self.options->threads : wf_core_count();
