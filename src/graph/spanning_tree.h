@@ -27,8 +27,7 @@ static inline bool wf_is_spanned(const wf_spanning *task, int32_t node) {
 }
 
 static inline bool wf_takes_free_edges(const wf_spanning *task, int32_t node) {
-    const wf_links *fixed = task->graph->fixed;
-    return wf_is_spanned(task, node) && (!fixed || wf_linked(&fixed[node], WF_NO_NODE));
+    return wf_is_spanned(task, node) && wf_free_ends(task->graph, node) > 0;
 }
 
 #endif
