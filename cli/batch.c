@@ -1,6 +1,7 @@
 /* Several files, answered one after another. */
 #include "base/status.h"
 #include "commands.h"
+#include "io/matching_files.h"
 
 static wf_status prepare(const request *asked, destinations *to, wf_error *error) {
     bool assigns = asked->command == ASSIGN;
@@ -15,7 +16,7 @@ static wf_status prepare(const request *asked, destinations *to, wf_error *error
             assigns ? "matching" : "plan", asked->operand_count);
     WF_TRY(check_standard_input(asked, error));
     WF_TRY(choose_destinations(asked, to, error));
-    return assigns ? check_matching_formats(to, error) : WF_OK;
+    return assigns ? check_each_format(to, wf_format_holds_matching, error) : WF_OK;
 }
 
 int run_batch(const request *asked, answer_fn *answer, void *user) {

@@ -53,7 +53,7 @@ static wf_status check_matching(job *held, wf_error *error) {
                         wf_fail(error, WF_ERR_INPUT, "this is a matching, and --%s is for routes",
                                 asked->for_routes),
                         error);
-    WF_TRY(check_matching_formats(&held->to, error));
+    WF_TRY(check_each_format(&held->to, wf_format_holds_matching, error));
     WF_TRY(wf_costs_read(&held->file, &held->costs, error));
     WF_TRY(
         wf_matching_read(held->costs, &held->answer, objective_of(asked), &held->matching, error));

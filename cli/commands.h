@@ -10,6 +10,7 @@ int run_assign(const request *asked);
 int run_learn(const request *asked);
 int run_check(const request *asked);
 int run_generate(const request *asked);
+int run_eval(const request *asked);
 
 /* Prints the message of a failure, and returns the exit status for any status. */
 int conclude(wf_status status, const wf_error *error);
@@ -27,6 +28,8 @@ wf_input plan_input_for(const request *asked, const char *path);
 
 /* Reads a problem as the options describe it. */
 wf_status load_problem(const request *asked, wf_input input, wf_problem **out, wf_error *error);
+
+wf_options options_for(const request *asked);
 
 wf_objective objective_of(const request *asked);
 

@@ -48,6 +48,8 @@ int main(int argc, char **argv) {
         return run_check(&asked);
     case GENERATE:
         return run_generate(&asked);
+    case EVAL:
+        return run_eval(&asked);
     default:
         wf_describe(&error, "give a command, as in: wayfare solve stops.csv; see wayfare --help");
         return conclude(WF_ERR_INPUT, &error);

@@ -28,37 +28,52 @@ typedef struct {
 } option;
 
 #define FIELD(name) offsetof(request, name)
-#define READERS (SOLVE | CHECK | ASSIGN | LEARN)
+#define READERS (SOLVE | CHECK | ASSIGN | LEARN | EVAL)
 #define ANY (READERS | GENERATE)
 
 /* Beside the commands: check and generate take the option for this kind of problem only. */
 enum { ROUTES = 1 << 8, ASSIGNMENTS = 1 << 9 };
-/* Or only this method takes it. */
-enum { ANNEALING = 1 << 10 };
+/* Or only annealing takes it; or only eval's generated sets; or each of eval's methods may. */
+enum { ANNEALING = 1 << 10, GENERATED = 1 << 11, SETTING = 1 << 12 };
 #define OF_ROUTES (SOLVE | CHECK | ROUTES)
 #define OF_COSTS (ASSIGN | LEARN | CHECK | ASSIGNMENTS)
 #define METHODS "auto|greedy|double-tree|christofides|anneal"
 #define NO_POLICIES "the methods are " METHODS
 
 static const option OPTIONS[] = {
-    {"time", 0, POSITIVE, FIELD(time), SOLVE, "S",
+    {"methods", 0, TEXT, FIELD(methods), EVAL, "LIST",
+     "of solve, or exact; each may have settings, as below"},
+    {"count", 0, WHOLE, FIELD(count), EVAL | GENERATED, "N", "of instances (default 1000)"},
+    {"stops", 'n', WHOLE, FIELD(stops), EVAL | GENERATED, "N",
+     "in each, without a depot (default 100)"},
+    {"clustered", 0, FLAG, FIELD(clustered), EVAL | GENERATED, NULL,
+     "stops in clusters, not uniform"},
+    {"capacity", 0, POSITIVE, FIELD(capacity), EVAL, "Q",
+     "of a vehicle, for cvrp or for files with demands"},
+    {"time", 0, POSITIVE, FIELD(time), EVAL, "S", "seconds for each method on each instance"},
+    {"iterations", 0, WHOLE, FIELD(iterations), EVAL, "N",
+     "limit on work for each method on each instance"},
+    {"threads", 0, WHOLE, FIELD(threads), EVAL, "N",
+     "instances solved at once (default: the cores)"},
+    {"time", 0, POSITIVE, FIELD(time), SOLVE | SETTING, "S",
      "seconds for the whole command; the search uses them all"},
-    {"iterations", 0, WHOLE, FIELD(iterations), SOLVE, "N",
+    {"iterations", 0, WHOLE, FIELD(iterations), SOLVE | SETTING, "N",
      "limit on work; the same seed and threads repeat a run"},
-    {"target", 0, NUMBER, FIELD(target), SOLVE, "COST", "stop at this cost or better"},
-    {"seed", 0, SEED, FIELD(seed), SOLVE | GENERATE, "N", "of the random numbers (default 1)"},
-    {"threads", 0, WHOLE, FIELD(threads), SOLVE, "N",
+    {"target", 0, NUMBER, FIELD(target), SOLVE | SETTING, "COST", "stop at this cost or better"},
+    {"seed", 0, SEED, FIELD(seed), SOLVE | SETTING | EVAL | GENERATE, "N",
+     "of the random numbers (default 1)"},
+    {"threads", 0, WHOLE, FIELD(threads), SOLVE | SETTING, "N",
      "default: the cores that the process may use"},
     {"method", 0, CHOICE, FIELD(method), SOLVE, METHODS,
      "auto is the best; the others are the textbook methods"},
     {"exact", 0, FLAG, FIELD(exact), SOLVE, NULL, "go on until the plan is proven optimal"},
-    {"temperature", 0, NUMBER, FIELD(temperature), SOLVE | ANNEALING, "T",
+    {"temperature", 0, NUMBER, FIELD(temperature), SOLVE | SETTING | ANNEALING, "T",
      "for anneal: at the start (default: from the costs)"},
-    {"cooling", 0, POSITIVE, FIELD(cooling), SOLVE | ANNEALING, "R",
+    {"cooling", 0, POSITIVE, FIELD(cooling), SOLVE | SETTING | ANNEALING, "R",
      "its factor each generation (default: fits the limits)"},
-    {"flips", 0, WHOLE, FIELD(flips), SOLVE | ANNEALING, "K",
+    {"flips", 0, WHOLE, FIELD(flips), SOLVE | SETTING | ANNEALING, "K",
      "moves in a generation (default: one for each stop)"},
-    {"mutation", 0, CHOICE, FIELD(mutation), SOLVE | ANNEALING, "both|move|reverse",
+    {"mutation", 0, CHOICE, FIELD(mutation), SOLVE | SETTING | ANNEALING, "both|move|reverse",
      "move one stop, or reverse a segment (default both)"},
     {"initial", 0, TEXT, FIELD(initial), SOLVE, "PLAN",
      "start from an earlier plan; stops may have changed"},
@@ -123,10 +138,12 @@ static const option OPTIONS[] = {
     {"output", 'o', LIST, FIELD(outputs), SOLVE | CHECK, "FILE",
      "write .csv .json .geojson .svg .tour .sol; may repeat"},
     {"output", 'o', LIST, FIELD(outputs), GENERATE, "FILE", "write .csv, .tsp or .vrp; may repeat"},
+    {"output", 'o', LIST, FIELD(outputs), EVAL, "FILE", "write .json, .svg or .txt; may repeat"},
     {"format", 0, TEXT, FIELD(format), ANY & ~LEARN, "NAME",
      "such as csv, for an output without an extension"},
     {"json", 0, FLAG, FIELD(json), SOLVE | CHECK | ASSIGN, NULL,
      "print one line of JSON for each file"},
+    {"json", 0, FLAG, FIELD(json), EVAL, NULL, "print JSON, with every instance's costs"},
     {"help", 'h', FLAG, FIELD(help), ANY, NULL, "print this help"},
     {"version", 0, FLAG, FIELD(version), ANY, NULL, "print the version"},
     {"model", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
@@ -148,6 +165,8 @@ static const struct {
      "what it learned from past assignments, for assign --duals"},
     {CHECK, "check", "FILE PLAN", "whether a plan or a matching is feasible, and its cost"},
     {GENERATE, "generate", "tsp|cvrp|assignment", "seeded random stops in a square, or costs"},
+    {EVAL, "eval", "[tsp|cvrp|FILE...|FOLDER]",
+     "the mean cost, gap and time of methods on a test set"},
 };
 
 /* What getopt_long returns for an option: its letter, or a number past every letter. Commands
@@ -262,6 +281,8 @@ static wf_status take_option(const option *given, const char *text, request *out
         out->for_assignments = given->name;
     if ((given->commands & ANNEALING) && !out->for_annealing)
         out->for_annealing = given->name;
+    if ((given->commands & GENERATED) && !out->for_generated)
+        out->for_generated = given->name;
     const char *expected = store(given, text, (char *)out + given->field);
     if (expected)
         return wf_fail(error, WF_ERR_INPUT, "--%s cannot be '%s'; it must be %s", given->name,
@@ -314,9 +335,10 @@ static wf_status take_command(int count, char **arguments, request *out, wf_erro
         if (strcmp(name, COMMANDS[i].name) == 0)
             out->command = COMMANDS[i].command;
     if (!out->command)
-        return wf_fail(error, WF_ERR_INPUT,
-                       "'%s' is not a command; there are solve, assign, learn, check and generate",
-                       wf_label_excerpt(name).text);
+        return wf_fail(
+            error, WF_ERR_INPUT,
+            "'%s' is not a command; there are solve, assign, learn, check, generate and eval",
+            wf_label_excerpt(name).text);
     return WF_OK;
 }
 
@@ -325,6 +347,29 @@ static wf_status check_method(const request *asked, wf_error *error) {
         return wf_fail(error, WF_ERR_INPUT, "--%s goes with the anneal method",
                        asked->for_annealing);
     return WF_OK;
+}
+
+static wf_status take_setting(char *text, request *out, wf_error *error) {
+    const char *name = strsep(&text, "=");
+    for (int i = 0; text && i < COUNT(OPTIONS); i++)
+        if ((OPTIONS[i].commands & SETTING) && strcmp(OPTIONS[i].name, name) == 0)
+            return take_option(&OPTIONS[i], text, out, error);
+    return wf_fail(error, WF_ERR_INPUT,
+                   "'%s' is not a setting with a value, such as time=0.1; see wayfare eval --help",
+                   wf_label_excerpt(name).text);
+}
+
+wf_status parse_method(char *text, request *out, wf_error *error) {
+    const char *name = strsep(&text, ":");
+    out->command = SOLVE;
+    out->exact = strcmp(name, "exact") == 0;
+    out->method = out->exact ? WF_METHOD_AUTO : place_among(METHODS, name);
+    if (out->method == NOT_GIVEN)
+        return wf_fail(error, WF_ERR_INPUT, "'%s' is not a method; there are exact|" METHODS,
+                       wf_label_excerpt(name).text);
+    while (text)
+        WF_TRY(take_setting(strsep(&text, ":"), out, error));
+    return check_method(out, error);
 }
 
 wf_status parse_request(int count, char **arguments, request *out, wf_error *error) {
@@ -382,5 +427,12 @@ void print_help(command wanted) {
                "  wayfare assign shifts.csv -o roster.csv\n"
                "  wayfare learn week*.csv -o model.json\n"
                "  wayfare assign today.csv --duals model.json --json\n\n");
+    if (!wanted || wanted == EVAL)
+        printf(
+            "A method's settings are solve's time, iterations, target, seed, threads,\n"
+            "temperature, cooling, flips and mutation. Instance k, from 0, is what generate\n"
+            "gives for the seed plus k.\n\n"
+            "  wayfare eval -n 50 --methods exact,christofides,anneal:iterations=1000 -o gaps.svg\n"
+            "  wayfare eval instances/ --methods greedy,auto:time=0.1,auto:time=1\n\n");
     printf("Exit status: 0 answered, 2 bad input or usage, 3 no feasible plan, 1 otherwise.\n");
 }

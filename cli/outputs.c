@@ -1,6 +1,6 @@
 #include "outputs.h"
 
-#include "io/matching_files.h"
+#include "io/text.h"
 
 #include <signal.h>
 #include <string.h>
@@ -48,6 +48,7 @@ static wf_status add_file(const request *asked, const char *name, const char **s
         return wf_format_from_name(asked->format, &next->format, error);
     wf_describe(error, "the extension names no format; use %s, or give --format",
                 asked->command == GENERATE ? ".csv, .tsp or .vrp"
+                : asked->command == EVAL   ? ".json, .svg or .txt"
                 : asked->command == ASSIGN ? ".csv, .json or .txt"
                                            : ".csv, .json, .geojson, .svg, .tour, .sol or .txt");
     return wf_blame(name, WF_ERR_INPUT, error);
@@ -94,10 +95,10 @@ wf_status check_formats(const destinations *to, const wf_problem *problem, wf_er
     return WF_OK;
 }
 
-wf_status check_matching_formats(const destinations *to, wf_error *error) {
+wf_status check_each_format(const destinations *to, wf_status (*holds)(wf_format, wf_error *),
+                            wf_error *error) {
     for (int i = 0; i < to->count; i++)
-        WF_TRY(wf_blame(to->items[i].output.path,
-                        wf_format_holds_matching(to->items[i].format, error), error));
+        WF_TRY(wf_blame(to->items[i].output.path, holds(to->items[i].format, error), error));
     return WF_OK;
 }
 

@@ -19,7 +19,8 @@ typedef struct {
 wf_status choose_destinations(const request *asked, destinations *out, wf_error *error);
 
 wf_status check_formats(const destinations *to, const wf_problem *problem, wf_error *error);
-wf_status check_matching_formats(const destinations *to, wf_error *error);
+wf_status check_each_format(const destinations *to, wf_status (*holds)(wf_format, wf_error *),
+                            wf_error *error);
 
 /* About how long deliver() will take, to be kept back from the search. */
 double seconds_to_deliver(const destinations *to, const wf_problem *problem);

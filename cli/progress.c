@@ -25,12 +25,17 @@ bool was_interrupted(void) {
     return atomic_load(&interrupted_at) != 0;
 }
 
-progress_line begin_progress(const wf_problem *problem) {
+progress_line begin_counting(int32_t instances) {
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
-    return (progress_line){.unit = wf_problem_unit(problem),
-                           .on_terminal = isatty(STDERR_FILENO),
-                           .next_drawing = 0.15};
+    return (progress_line){
+        .instances = instances, .on_terminal = isatty(STDERR_FILENO), .next_drawing = 0.15};
+}
+
+progress_line begin_progress(const wf_problem *problem) {
+    progress_line line = begin_counting(0);
+    line.unit = wf_problem_unit(problem);
+    return line;
 }
 
 static bool is_in_background(void) {
@@ -47,7 +52,10 @@ int show_progress(const wf_progress *progress, void *user) {
     if (line->on_terminal && progress->seconds >= line->next_drawing && !is_in_background()) {
         line->next_drawing = progress->seconds + 0.1;
         line->drawn = true;
-        if (isinf(progress->cost))
+        if (line->instances)
+            (void)fprintf(stderr, PROGRESS_LINE("%d of %d instances  (Ctrl-C reports on those)"),
+                          progress->seconds, (int)progress->iterations, line->instances);
+        else if (isinf(progress->cost))
             (void)fprintf(stderr, PROGRESS_LINE("looking for a first plan"), progress->seconds);
         else
             (void)fprintf(stderr, PROGRESS_LINE("best %s%s%s  (Ctrl-C keeps it)"),

@@ -14,8 +14,9 @@ typedef struct {
     wf_plan *initial, *plan;
 } job;
 
-static wf_options options_for(const request *asked) {
+wf_options options_for(const request *asked) {
     wf_options options = wf_options_default();
+    options.time = asked->time;
     options.iterations = asked->iterations;
     options.target = asked->target;
     options.exact = asked->exact;

@@ -310,6 +310,83 @@ wf_status wf_annealer_remove_stop(wf_annealer *annealer, int32_t stop, wf_error 
 
 void wf_annealer_free(wf_annealer *annealer);
 
+/* ---- Comparing methods ---- */
+
+#define WF_MAX_INSTANCES 10000000
+
+/* The caller's `problems`, or where that is NULL, instances generated from the other fields. */
+typedef struct {
+    const wf_problem *const *problems;
+    int32_t count;
+    int32_t stops; /* with vehicles, besides the depot */
+    bool vehicles;
+    wf_layout layout;
+    double capacity; /* as for wf_generate_cvrp */
+    uint64_t seed;   /* of the first instance; each further one has the next */
+} wf_test_set;
+
+/* Generates one instance of a test set. */
+wf_status wf_test_instance(const wf_test_set *set, int32_t index, wf_problem **out,
+                           wf_error *error);
+
+/* A method of the caller's own. It may be called on several threads at once. */
+typedef wf_status wf_solver_fn(const wf_problem *problem, const wf_options *options, void *user,
+                               wf_plan **out, wf_error *error);
+
+typedef struct {
+    const char *name;
+    wf_options options;  /* for each instance; 0 threads means 1, and the callback is replaced */
+    wf_solver_fn *solve; /* NULL means wf_solve */
+    void *user;
+} wf_entrant;
+
+typedef struct {
+    size_t size; /* set by wf_comparison_default */
+    wf_test_set set;
+    const wf_entrant *entrants;
+    int32_t entrant_count;
+    int32_t threads;             /* for the instances, whose costs it never changes; 0 means all */
+    wf_progress_fn *on_progress; /* its `iterations` are the instances finished */
+    void *user;
+} wf_comparison;
+
+/* 1,000 uniform instances of 100 stops, and no methods yet. */
+wf_comparison wf_comparison_default(void);
+
+typedef struct {
+    double cost; /* recomputed from the problem; NAN where the method found no plan */
+    double seconds;
+    bool optimal; /* proven by the method */
+} wf_eval_outcome;
+
+typedef struct {
+    double mean, error; /* the standard error of the mean; each NAN with too few values */
+} wf_estimate;
+
+typedef struct {
+    const char *name;
+    const wf_eval_outcome *outcomes; /* of each instance */
+    int32_t solved, optimal;
+    wf_estimate cost, gap; /* over the instances solved; a gap is cost / reference - 1 */
+    wf_estimate seconds;
+} wf_score;
+
+typedef struct {
+    wf_test_set set;    /* without its problems */
+    const char **files; /* the names of those; NULL for a generated set */
+    double *references; /* each instance's least cost among the methods, or NAN */
+    int32_t compared;   /* instances; fewer than all only after cancelling */
+    int32_t answered;   /* those of them that have a reference */
+    int32_t proven;     /* those whose reference is proven optimal */
+    wf_score *methods;
+    int32_t method_count;
+} wf_evaluation;
+
+/* Runs every method on every instance. Cancelling keeps the instances that are finished. */
+wf_status wf_evaluate(const wf_comparison *comparison, wf_evaluation **out, wf_error *error);
+
+void wf_evaluation_free(wf_evaluation *evaluation);
+
 /* ---- Trees and matchings ---- */
 
 typedef struct {
@@ -601,6 +678,10 @@ wf_status wf_points_write(const wf_problem *problem, double scale, wf_format for
  * WF_FORMAT_CSV. */
 wf_status wf_matching_write(const wf_costs *costs, const wf_matching *matching, wf_format format,
                             wf_output *output, wf_error *error);
+
+/* As WF_FORMAT_REPORT, WF_FORMAT_JSON_LINE, WF_FORMAT_JSON or WF_FORMAT_SVG. */
+wf_status wf_evaluation_write(const wf_evaluation *evaluation, wf_format format, wf_output *output,
+                              wf_error *error);
 
 /* As CSV: a matrix, or a list where the costs are sparse. Labels on one side give the other its
  * numbers. */

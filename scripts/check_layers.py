@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = ("base", "model", "graph", "assign", "tour", "exact", "fleet", "solve", "io")
-# Readers and writers come last, yet must never see an engine.
+LAYERS = ("base", "model", "graph", "assign", "tour", "exact", "fleet", "solve", "io", "eval")
+# Readers and writers come late, yet must never see an engine.
 ONLY = {"io": ("base", "model", "io")}
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"/]+)/')
 

@@ -41,11 +41,15 @@ void wf_put_json_string(wf_writer *out, const char *text) {
     wf_put_char(out, '"');
 }
 
+void wf_put_json_number(wf_writer *out, double value, int32_t significant) {
+    wf_put(out, isfinite(value) ? wf_format_number(value, significant).text : "null");
+}
+
 void wf_put_json_member(wf_writer *out, const char *name, double value, int32_t significant) {
     wf_put(out, ", \"");
     wf_put(out, name);
     wf_put(out, "\": ");
-    wf_put(out, isfinite(value) ? wf_format_number(value, significant).text : "null");
+    wf_put_json_number(out, value, significant);
 }
 
 void wf_put_json_summary(wf_writer *out, const wf_result *result) {

@@ -12,6 +12,9 @@ bool wf_is_utf8(const char *text);
 void wf_put_json_string(wf_writer *out, const char *text);
 void wf_put_json_pair(wf_writer *out, const double *pair);
 
+/* null where the value is not finite. */
+void wf_put_json_number(wf_writer *out, double value, int32_t significant);
+
 /* A comma, then the member; null where the value is not finite. */
 void wf_put_json_member(wf_writer *out, const char *name, double value, int32_t significant);
 

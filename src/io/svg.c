@@ -4,20 +4,21 @@
 #include <math.h>
 
 #define PAPER "#f6f4ef"
-#define RULE "#dedad0"
-#define NOTE_STYLE "font-size=\"12\" fill=\"" WF_FAINT_INK "\""
 
 /* The list of routes below the picture. */
 enum { MOST_LISTED = 30, LIST_COLUMNS = 2, LIST_LINE = 20 };
+
+double wf_round_figure(double value) {
+    double power = pow(10, floor(log10(value)));
+    return power * (value / power >= 5 ? 5 : value / power >= 2 ? 2 : 1);
+}
 
 /* A round distance near 110 pixels. A map of continents has no one scale. */
 static void draw_scale(wf_writer *out, const wf_canvas *canvas) {
     double metres_in_pixel = WF_EARTH_RADIUS * M_PI / 180 / fabs(canvas->scale[1]);
     if (!wf_is_on_globe(canvas->result->problem) || !(metres_in_pixel < 5000))
         return;
-    double power = pow(10, floor(log10(110 * metres_in_pixel)));
-    double multiple = 110 * metres_in_pixel / power;
-    double metres = power * (multiple >= 5 ? 5 : multiple >= 2 ? 2 : 1);
+    double metres = wf_round_figure(110 * metres_in_pixel);
     double length = metres / metres_in_pixel;
     wf_pixel at = {canvas->frame.right - length, canvas->frame.top - 16};
     wf_phrase label;
@@ -35,8 +36,8 @@ static void draw_shades(wf_writer *out, wf_pixel right) {
     enum { SWATCHES = 24, SWATCH = 4 };
     double x = right.x - 36 - SWATCHES * SWATCH;
     double y = right.y;
-    wf_put_svg_text(out, (wf_pixel){x - 48, y}, NOTE_STYLE, "start");
-    wf_put_svg_text(out, (wf_pixel){x + SWATCHES * SWATCH + 6, y}, NOTE_STYLE, "end");
+    wf_put_svg_text(out, (wf_pixel){x - 48, y}, WF_NOTE_STYLE, "start");
+    wf_put_svg_text(out, (wf_pixel){x + SWATCHES * SWATCH + 6, y}, WF_NOTE_STYLE, "end");
     for (int32_t i = 0; i < SWATCHES; i++)
         wf_print(out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"4\" fill=\"%s\"/>\n",
                  (int)x + i * SWATCH, (int)y - 6, SWATCH + 1, wf_shade((double)i / SWATCHES).text);
@@ -75,7 +76,7 @@ static void draw_legend(wf_writer *out, const wf_canvas *canvas) {
     const wf_problem *problem = canvas->result->problem;
     wf_rectangle frame = canvas->frame;
     double y = frame.bottom + 28;
-    wf_put_svg_text(out, (wf_pixel){frame.left, y}, NOTE_STYLE,
+    wf_put_svg_text(out, (wf_pixel){frame.left, y}, WF_NOTE_STYLE,
                     problem->coordinates
                         ? wf_describe_metric(problem)
                         : "Not a map: stops in visiting order, with the cost of each leg");
@@ -84,7 +85,7 @@ static void draw_legend(wf_writer *out, const wf_canvas *canvas) {
         return;
     }
     wf_put_svg_depot(out, (wf_pixel){frame.right - 48, y - 4}, 6);
-    wf_put_svg_text(out, (wf_pixel){frame.right - 36, y}, NOTE_STYLE, "depot");
+    wf_put_svg_text(out, (wf_pixel){frame.right - 36, y}, WF_NOTE_STYLE, "depot");
     int32_t lines = list_lines(canvas->result);
     for (int32_t route = 0; lines && route < canvas->result->plan->route_count; route++) {
         int32_t column = route / lines;
@@ -94,37 +95,44 @@ static void draw_legend(wf_writer *out, const wf_canvas *canvas) {
     }
 }
 
-static void draw_page(wf_writer *out, const wf_canvas *canvas) {
-    const wf_result *result = canvas->result;
-    const char *source = wf_source_name(result->problem->source);
-    wf_rectangle frame = canvas->frame;
-    int width = (int)canvas->width;
-    int height = (int)canvas->height;
+void wf_put_svg_page(wf_writer *out, wf_page page, const char *title, const char *heading,
+                     const char *subheading) {
+    wf_rectangle frame = page.frame;
+    int width = (int)page.width;
+    int height = (int)page.height;
     char panel[120];
-    char heading[320];
     wf_print(out,
              "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 "
              "%d %d\" "
              "role=\"img\" font-family=\"Inter, 'Segoe UI', Helvetica, Arial, sans-serif\">\n"
-             "<title>%s: %s</title>\n<rect width=\"%d\" height=\"%d\" fill=\"" PAPER "\"/>\n",
-             width, height, width, height, wf_describe_shape(result).text,
-             wf_describe_cost(result).text, width, height);
+             "<title>%s</title>\n<rect width=\"%d\" height=\"%d\" fill=\"" PAPER "\"/>\n",
+             width, height, width, height, title, width, height);
     (void)snprintf(panel, sizeof panel, "x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"10\"",
                    (int)frame.left, (int)frame.top, (int)(frame.right - frame.left),
                    (int)(frame.bottom - frame.top));
     /* Pictures on one web page share their ids, so equal ids must mean equal panels. */
     wf_print(out,
              "<clipPath id=\"wayfare-%d\"><rect %s/></clipPath>\n"
-             "<rect %s fill=\"" WF_PANEL "\" stroke=\"" RULE "\"/>\n",
+             "<rect %s fill=\"" WF_PANEL "\" stroke=\"" WF_RULE "\"/>\n",
              (int)frame.bottom, panel, panel);
     wf_put_svg_text(out, (wf_pixel){frame.left, 46},
-                    "font-size=\"24\" font-weight=\"700\" fill=\"" WF_INK "\"",
-                    wf_describe_shape(result).text);
-    (void)snprintf(heading, sizeof heading, "Total %s%s%s%s", wf_describe_cost(result).text,
+                    "font-size=\"24\" font-weight=\"700\" fill=\"" WF_INK "\"", heading);
+    wf_put_svg_text(out, (wf_pixel){frame.left, 72}, "font-size=\"15\" fill=\"" WF_FAINT_INK "\"",
+                    subheading);
+}
+
+static void draw_page(wf_writer *out, const wf_canvas *canvas) {
+    const wf_result *result = canvas->result;
+    const char *source = wf_source_name(result->problem->source);
+    wf_phrase shape = wf_describe_shape(result);
+    char title[2 * sizeof shape + 2];
+    char total[320];
+    (void)snprintf(title, sizeof title, "%s: %s", shape.text, wf_describe_cost(result).text);
+    (void)snprintf(total, sizeof total, "Total %s%s%s%s", wf_describe_cost(result).text,
                    result->plan->summary.stop == WF_STOP_OPTIMAL ? ", proven optimal" : "",
                    *source ? " \u00b7 " : "", wf_label_excerpt(source).text);
-    wf_put_svg_text(out, (wf_pixel){frame.left, 72}, "font-size=\"15\" fill=\"" WF_FAINT_INK "\"",
-                    heading);
+    wf_put_svg_page(out, (wf_page){canvas->width, canvas->height, canvas->frame}, title, shape.text,
+                    total);
 }
 
 void wf_write_svg(wf_writer *out, const void *subject) {

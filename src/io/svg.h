@@ -8,6 +8,8 @@
 #define WF_INK "#1f2933"
 #define WF_FAINT_INK "#6b7480"
 #define WF_PANEL "#ffffff"
+#define WF_RULE "#dedad0"
+#define WF_NOTE_STYLE "font-size=\"12\" fill=\"" WF_FAINT_INK "\""
 #define WF_START "#e8590c"
 
 enum { WF_MOST_NUMBERED = 60, WF_MOST_LABELS = 100 };
@@ -22,6 +24,18 @@ static inline bool wf_is_drawn_already(const wf_canvas *canvas, int32_t position
     const int32_t *stops = canvas->result->plan->stops;
     return position > 0 && stops[position] == stops[0] && canvas->result->problem->coordinates;
 }
+
+/* The greatest of 1, 2 and 5 times a power of ten that is at most `value`. */
+double wf_round_figure(double value);
+
+typedef struct {
+    double width, height;
+    wf_rectangle frame;
+} wf_page;
+
+/* Opens a picture: its paper, panel and headings. `title` is not escaped: no user's text. */
+void wf_put_svg_page(wf_writer *out, wf_page page, const char *title, const char *heading,
+                     const char *subheading);
 
 void wf_put_svg_routes(wf_writer *out, const wf_canvas *canvas, double width);
 void wf_put_svg_stops(wf_writer *out, const wf_canvas *canvas, double radius);

@@ -1,0 +1,69 @@
+/* A comparison of methods as JSON, with every instance's figures. */
+#include "io/evaluation_files.h"
+#include "io/json.h"
+
+static void put_set(wf_writer *out, const wf_evaluation *evaluation) {
+    const wf_test_set *set = &evaluation->set;
+    wf_print(out, "{\"kind\": \"%s\", \"count\": %d",
+             evaluation->files ? "files"
+             : set->vehicles   ? "cvrp"
+                               : "tsp",
+             set->count);
+    if (!evaluation->files) {
+        wf_print(out, ", \"stops\": %d, \"seed\": %llu, \"layout\": \"%s\"", set->stops,
+                 (unsigned long long)set->seed,
+                 set->layout == WF_LAYOUT_CLUSTERED ? "clustered" : "uniform");
+        wf_put_json_member(out, "capacity", set->vehicles ? set->capacity : NAN, WF_EXACT);
+        wf_put_char(out, '}');
+        return;
+    }
+    wf_put(out, ", \"files\": [");
+    for (int32_t index = 0; index < set->count; index++) {
+        wf_put(out, index ? ", " : "");
+        wf_put_json_string(out, evaluation->files[index] ? evaluation->files[index] : "");
+    }
+    wf_put(out, "]}");
+}
+
+static void put_item(wf_writer *out, int32_t index, double value, int32_t significant) {
+    wf_put(out, index ? ", " : "");
+    wf_put_json_number(out, value, significant);
+}
+
+static void put_method(wf_writer *out, const wf_score *score, int32_t count) {
+    enum { TIME_DIGITS = 4 };
+    wf_put(out, "{\"name\": ");
+    wf_put_json_string(out, score->name);
+    wf_print(out, ", \"solved\": %d, \"optimal\": %d", score->solved, score->optimal);
+    wf_put_json_member(out, "cost", score->cost.mean, 15);
+    wf_put_json_member(out, "cost_error", score->cost.error, 15);
+    wf_put_json_member(out, "gap", score->gap.mean, 15);
+    wf_put_json_member(out, "gap_error", score->gap.error, 15);
+    wf_put_json_member(out, "seconds", score->seconds.mean, TIME_DIGITS);
+    wf_put(out, ", \"costs\": [");
+    for (int32_t index = 0; index < count; index++)
+        put_item(out, index, score->outcomes[index].cost, WF_EXACT);
+    wf_put(out, "], \"times\": [");
+    for (int32_t index = 0; index < count; index++)
+        put_item(out, index, score->outcomes[index].seconds, TIME_DIGITS);
+    wf_put(out, "]}");
+}
+
+void wf_write_evaluation_json(wf_writer *out, const void *subject) {
+    const wf_evaluation *evaluation = subject;
+    wf_put(out, "{\"set\": ");
+    put_set(out, evaluation);
+    wf_print(out,
+             ", \"reference\": \"%s\", \"proven\": %d, \"compared\": %d, \"format_version\": %d, "
+             "\"references\": [",
+             wf_is_against_optimum(evaluation) ? "optimum" : "best", evaluation->proven,
+             evaluation->compared, WF_FORMAT_VERSION);
+    for (int32_t index = 0; index < evaluation->set.count; index++)
+        put_item(out, index, evaluation->references[index], WF_EXACT);
+    wf_put(out, "], \"methods\": [");
+    for (int32_t method = 0; method < evaluation->method_count; method++) {
+        wf_put(out, method ? ", " : "");
+        put_method(out, &evaluation->methods[method], evaluation->set.count);
+    }
+    wf_put(out, "]}\n");
+}
