@@ -5,6 +5,7 @@
 #include "solve/obstacles.h"
 #include "solve/reduce.h"
 #include "solve/request.h"
+#include "tour/annealing.h"
 #include "tour/engine.h"
 
 /* Costs are fine enough where a tour's length has this many units for each edge. */
@@ -51,13 +52,20 @@ static bool search(const solver *self, wf_job *job, wf_bounding *bounding) {
     return wf_search_on(&search, WF_ALL_ROUNDS) && wf_find_bound(bounding, &search.candidates);
 }
 
+static bool anneal(wf_job *job, wf_bounding *bounding) {
+    return (job->goal >= 0 || wf_find_bound(bounding, NULL)) && wf_anneal_tour(job);
+}
+
 static bool run_method(const solver *self, wf_job *job, wf_bounding *bounding) {
-    bool greedy = self->options->method == WF_METHOD_GREEDY;
-    if (!greedy && wf_free_edge_count(job->graph) <= WF_SUBSETS_QUICK)
+    bool automatic = self->options->method == WF_METHOD_AUTO;
+    if (automatic && wf_free_edge_count(job->graph) <= WF_SUBSETS_QUICK)
         return wf_solve_by_subsets(job);
-    *bounding = wf_plan_bound(job, greedy);
-    return greedy ? wf_build_tour(job, self->initial) && wf_find_bound(bounding, NULL)
-                  : search(self, job, bounding);
+    *bounding = wf_plan_bound(job, !automatic);
+    if (automatic)
+        return search(self, job, bounding);
+    return wf_build_tour(job, self->initial) &&
+           (self->options->method != WF_METHOD_ANNEAL || anneal(job, bounding)) &&
+           wf_find_bound(bounding, NULL);
 }
 
 static void aim_job(solver *self) {
@@ -110,7 +118,7 @@ static wf_status find_tour(solver *self, wf_error *error) {
     aim_job(self);
     if (!run_method(self, job, &self->bounding))
         return wf_out_of_memory(error);
-    bool settled = job->bound >= job->best.length || self->options->method == WF_METHOD_GREEDY;
+    bool settled = job->bound >= job->best.length || self->options->method != WF_METHOD_AUTO;
     if (has_forbidden_leg(job) && !settled && wf_free_edge_count(graph) <= WF_SUBSETS_MOST &&
         !wf_solve_by_subsets(job))
         return wf_out_of_memory(error);
@@ -122,8 +130,8 @@ static wf_status find_tour(solver *self, wf_error *error) {
     return wf_fail(error, WF_ERR_NO_PLAN,
                    "no tour without a forbidden leg was found within the limits, though one may "
                    "exist; %s",
-                   self->options->method == WF_METHOD_GREEDY ? "the auto method searches for one"
-                                                             : "allow more time or more legs");
+                   self->options->method != WF_METHOD_AUTO ? "the auto method searches for one"
+                                                           : "allow more time or more legs");
 }
 
 wf_status wf_solve_tour(wf_request *request, const wf_problem *problem, wf_error *error) {

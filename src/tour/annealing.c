@@ -1,7 +1,5 @@
 #include "tour/annealing.h"
 
-#include "tour/engine.h"
-
 /* Temperatures, as shares of the ring's roughness. A short run starts cooler, as it would have no
  * time to mend what more heat breaks. */
 #define HOTTEST 0.5
@@ -83,7 +81,7 @@ static void follow_budget(run *self) {
     double used = (wf_budget_used(budget) - self->used_before) / fmax(1 - self->used_before, 1e-9);
     double by_budget = self->hot * pow(self->cold / self->hot, used);
     bool timed_only = budget->options->time > 0 && budget->options->iterations == 0;
-    if (timed_only || (budget->options->iterations == 0 && by_budget < self->settings.temperature))
+    if (timed_only || by_budget < self->settings.temperature)
         self->settings.temperature = by_budget;
 }
 
@@ -123,12 +121,10 @@ static bool run_generation(run *self) {
     return !is_over(self, 1);
 }
 
-bool wf_anneal_tour(wf_job *job, wf_initial initial) {
+bool wf_anneal_tour(wf_job *job) {
     wf_budget *budget = job->budget;
     wf_annealing asked = budget->options->annealing;
     run self = {.job = job};
-    if (!wf_build_tour(job, initial))
-        return false;
     if (wf_job_over(job, 0))
         return true;
     if (!wf_ring_create(&self.ring, job))

@@ -3,7 +3,6 @@
 #define WF_TOUR_ANNEALING_H
 
 #include "tour/metropolis.h"
-#include "tour/start.h"
 
 /* Fills in what the settings leave open, for a run without limits. A cost of 1 has `scale` units.
  */
@@ -12,8 +11,7 @@ wf_annealing wf_complete_annealing(wf_annealing settings, const wf_ring *ring, d
 /* One generation of moves, and the cooling after it. The settings are complete. */
 void wf_anneal_generation(wf_ring *ring, wf_annealing *settings, double scale);
 
-/* Anneals as the budget's options say, with one iteration for each generation. Leaves a whole tour
- * in the job, however early the budget ends. */
-bool wf_anneal_tour(wf_job *job, wf_initial initial);
+/* Anneals the job's tour as the budget's options say, with one iteration for each generation. */
+bool wf_anneal_tour(wf_job *job);
 
 #endif
