@@ -3,6 +3,8 @@
 #include "base/sort.h"
 #include "base/status.h"
 #include "model/problem.h"
+#include "solve/bound.h"
+#include "solve/classics.h"
 #include "solve/options.h"
 #include "solve/request.h"
 
@@ -13,6 +15,7 @@
 
 /* With fewer, a thread spends more time waiting than working. */
 enum { STOPS_PER_THREAD = 64 };
+enum { MOST_FOR_CLASSIC_ASCENT = 2000 };
 
 /* An engine goes by its own scaled costs; the answer goes by the checked cost. */
 static wf_stop reason_to_stop(const wf_request *self, double cost) {
@@ -45,10 +48,24 @@ static wf_status summarise(wf_request *self, const wf_problem *problem, wf_error
     return WF_OK;
 }
 
+/* The tree gives a bound for nothing, and on a small problem a better one costs next to nothing. */
+static wf_status solve_classically(wf_request *self, const wf_problem *problem, wf_error *error) {
+    WF_TRY(wf_solve_classically(self, problem, error));
+    if (problem->count > MOST_FOR_CLASSIC_ASCENT)
+        return WF_OK;
+    double by_tree = self->bound;
+    WF_TRY(wf_bound_problem(self, problem, error));
+    self->bound = fmax(self->bound, by_tree);
+    return WF_OK;
+}
+
 static wf_status run(wf_request *self, const wf_problem *problem, wf_error *error) {
     WF_TRY(wf_check_request(problem, self->options, &self->arena, error));
-    WF_TRY(wf_has_vehicles(&problem->fleet) ? wf_solve_vehicles(self, problem, error)
-                                            : wf_solve_tour(self, problem, error));
+    wf_method method = self->options->method;
+    bool classic = method == WF_METHOD_DOUBLE_TREE || method == WF_METHOD_CHRISTOFIDES;
+    WF_TRY(classic                            ? solve_classically(self, problem, error)
+           : wf_has_vehicles(&problem->fleet) ? wf_solve_vehicles(self, problem, error)
+                                              : wf_solve_tour(self, problem, error));
     return summarise(self, problem, error);
 }
 

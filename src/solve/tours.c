@@ -60,7 +60,7 @@ static bool run_method(const solver *self, wf_job *job, wf_bounding *bounding) {
     bool automatic = self->options->method == WF_METHOD_AUTO;
     if (automatic && wf_free_edge_count(job->graph) <= WF_SUBSETS_QUICK)
         return wf_solve_by_subsets(job);
-    *bounding = wf_plan_bound(job, !automatic);
+    *bounding = wf_plan_bound(job, self->options->method == WF_METHOD_GREEDY);
     if (automatic)
         return search(self, job, bounding);
     return wf_build_tour(job, self->initial) &&
