@@ -1,169 +1,199 @@
-/* An auction with scaled bids (Bertsekas 1988), held on the shortlists only to find good duals. */
+/* An auction with a scaled step (Bertsekas 1988), held on the shortlists only to find good duals.
+ *
+ * A free row takes its best column from whoever holds it, and lowers that column's dual until its
+ * second best is as good. The step first climbs until nearly all rows find a column, and then falls
+ * in phases. Nothing here needs to be exact, so shortlists are used well past their bounds. */
 #include "assign/solver.h"
 
-enum { SAMPLE = 15 };
+/* The first and last steps, in gaps. */
+#define FIRST_STEP 0.09
+#define LAST_STEP 0.003
+#define LAST_WHOLE_STEP 0.08 /* where costs are whole numbers, and the duals will be too */
+#define CLIMB 2.0
+#define FALL 6.5
+/* A lead over a stand-in for "forbidden" would take the dual's digits. In gaps or steps. */
+#define LONGEST_LEAD 12.0
+
+enum {
+    SAMPLE = 15,       /* rows by which the costs are judged */
+    MOST_TIED = 11,    /* of those; with more, a matrix has ties beyond its shortlists */
+    FEW_FOR_PATHS = 8, /* rows that are cheaper to match by paths than by climbing further */
+    MOST_SPELLS = 100
+};
 
 typedef struct {
     wf_solver *solver;
-    double gap;  /* between a typical row's best column and its ninth */
-    double step; /* the least raise */
-    bool whole_numbers, last;
-    int32_t tied;
+    double gap;  /* between a typical row's best value and its ninth */
+    double step; /* the least by which a bid lowers a dual */
+    bool last;   /* phase */
+    bool whole_numbers;
+    int32_t tied; /* sampled rows with two best columns */
+    int32_t hard; /* rows that may stay free, to be matched by paths */
 } auction;
 
-static void measure(auction *sale, bool stale) {
-    wf_solver *self = sale->solver;
-    double gaps[SAMPLE];
+/* 0 where the row's list is all ties. */
+static double gap_of_row(auction *sale, int32_t row) {
+    const wf_solver *self = sale->solver;
+    wf_row listed = wf_listed(self, row);
+    wf_two_best choice = wf_choose(self, listed);
+    double worst = choice.best;
     int32_t count = 0;
-    sale->whole_numbers = true;
-    sale->tied = 0;
-    for (int32_t i = 0; i < SAMPLE; i++) {
-        int32_t row = wf_sample_row(self, i, SAMPLE);
-        if (stale || self->bounds[row] == -INFINITY)
-            wf_refresh_row(self, row);
-        const wf_shortlist *list = &self->lists[row];
-        wf_two_best choice = self->kernels->two_best(list, self->duals);
-        double most = choice.best;
-        int32_t k = 0;
-        for (; k < WF_SHORTLIST && list->costs[k] < INFINITY; k++) {
-            most = WF_MAX(most, list->costs[k] - self->duals[list->columns[k]]);
-            sale->whole_numbers &= list->costs[k] == floor(list->costs[k]);
-        }
-        double noise = 0x1p-44 * (fabs(choice.best) + fabs(list->costs[choice.place]));
-        sale->tied += choice.second - choice.best <= noise;
-        if (most - choice.best > noise) {
-            double gap = (most - choice.best) * 8 / (k - 1);
-            if (choice.second - choice.best > noise)
-                gap = WF_MIN(gap, 50.0 * (choice.second - choice.best));
-            int32_t place = count++;
-            for (; place > 0 && gaps[place - 1] > gap; place--)
-                gaps[place] = gaps[place - 1];
-            gaps[place] = gap;
-        }
+    for (; count < listed.count && listed.costs[count] < INFINITY; count++) {
+        worst = WF_MAX(worst, listed.costs[count] - self->duals[listed.columns[count]]);
+        sale->whole_numbers &= listed.costs[count] == floor(listed.costs[count]);
     }
-    sale->gap = count ? gaps[count / 2] : 0;
+    double rounding = 0x1p-44 * (fabs(choice.best) + fabs(listed.costs[choice.place]));
+    double lead = choice.second - choice.best;
+    sale->tied += lead <= rounding;
+    if (!(worst - choice.best > rounding))
+        return 0;
+    double gap = (worst - choice.best) * 8 / (count - 1);
+    /* The list may end with stand-ins for "forbidden". */
+    return lead > rounding ? WF_MIN(gap, 64 * lead) : gap;
 }
 
+static void measure(auction *sale, bool afresh) {
+    wf_solver *self = sale->solver;
+    double gaps[SAMPLE]; /* in order */
+    int32_t count = 0;
+    for (int32_t i = 0; i < SAMPLE; i++) {
+        int32_t row = wf_spread(i, SAMPLE, self->rows);
+        if (self->bounds[row] == -INFINITY || (afresh && self->bounds[row] < INFINITY))
+            wf_refresh_row(self, row);
+        double gap = gap_of_row(sale, row);
+        if (!(gap > 0))
+            continue;
+        int32_t place = count++;
+        for (; place > 0 && gaps[place - 1] > gap; place--)
+            gaps[place] = gaps[place - 1];
+        gaps[place] = gap;
+    }
+    sale->gap = count > 0 ? gaps[count / 2] : 0;
+}
+
+/* How far past its bound a shortlist is trusted. Duals fall everywhere at once, so the columns off
+ * the list have mostly grown dearer too. */
 static double leeway(const auction *sale) {
-    return sale->last ? 1.0 * sale->step + 0.01 * sale->gap : 1.0 * sale->step + 0.1 * sale->gap;
+    return sale->last ? sale->step + 0.01 * sale->gap : 3 * sale->step + 0.35 * sale->gap;
 }
 
 /* Each free row bids once. Those that lose their columns are the next round's bidders. */
 static void bid_round(const auction *sale) {
     wf_solver *self = sale->solver;
     double step = sale->step;
-    double slack = leeway(sale);
-    double extra = sale->last ? 0 : 1.0 * step;
-    double most = 8.0 * WF_MAX(sale->gap, step);
+    double trust = leeway(sale);
+    double longest = LONGEST_LEAD * WF_MAX(sale->gap, step);
+    /* Bidding over the lead settles matters sooner; bidding just the lead leaves pairs tight. */
+    double extra = sale->last ? 0 : 0.4 * step;
     int32_t outbid = 0;
-    for (int32_t i = 0; i < self->free_count; i++) {
+    for (int32_t i = 0, bidders = self->free_count; i < bidders; i++) {
         int32_t row = self->free_rows[i];
-        const wf_shortlist *list = &self->lists[row];
-        wf_two_best choice = self->kernels->two_best(list, self->duals);
-        if (choice.best > self->bounds[row] + slack) {
+        wf_row listed = wf_listed(self, row);
+        wf_two_best choice = wf_choose(self, listed);
+        if (choice.best > self->bounds[row] + trust) {
             wf_refresh_row(self, row);
-            choice = self->kernels->two_best(list, self->duals);
+            choice = wf_choose(self, listed);
         }
-        int32_t column = list->columns[choice.place];
-        double lead = WF_MIN(choice.second, self->bounds[row] + slack) - choice.best;
-        self->duals[column] -= WF_MAX(WF_MIN(lead, most) + extra, step);
+        int32_t column = listed.columns[choice.place];
+        double lead = WF_MIN(choice.second, self->bounds[row] + trust) - choice.best;
+        self->duals[column] -= WF_MAX(WF_MIN(lead, longest) + extra, step);
         int32_t loser = self->free_rows[outbid] = self->row_of[column];
         outbid += loser != WF_FREE;
-        wf_pair_up(self, row, column, list->costs[choice.place]);
+        wf_pair_up(self, row, column, listed.costs[choice.place]);
     }
-    self->work += self->free_count * WF_SHORTLIST;
+    self->work += (int64_t)self->free_count * WF_SHORTLIST;
     self->free_count = outbid;
 }
 
-static void forget_losers(wf_solver *self) {
+/* A spell of about two bids for each row, unless no more than `enough` rows are free before. */
+static void bid_for_a_spell(const auction *sale, int32_t enough) {
+    wf_solver *self = sale->solver;
+    for (int64_t left = 2 * (int64_t)self->rows; left > 0 && self->free_count > enough;) {
+        left -= self->free_count;
+        bid_round(sale);
+    }
     for (int32_t i = 0; i < self->free_count; i++)
         self->column_of[self->free_rows[i]] = WF_FREE;
+    wf_set_level(self);
 }
 
 /* Frees the rows whose column is worse than their best by more than `tolerance`. */
-static void release_loose(wf_solver *self, double tolerance, double slack) {
+static void release_loose_rows(wf_solver *self, double tolerance, double trust) {
     for (int32_t row = 0; row < self->rows; row++) {
         int32_t column = self->column_of[row];
         if (column == WF_FREE)
             continue;
         double own = wf_own_value(self, row);
         own -= tolerance + 0x1p-52 * (fabs(own) + fabs(self->duals[column]));
-        if (own > self->kernels->two_best(&self->lists[row], self->duals).best ||
-            (own > self->bounds[row] + slack && own > wf_refresh_row(self, row)))
+        if (own > wf_choose(self, wf_listed(self, row)).best ||
+            (own > self->bounds[row] + trust && own > wf_refresh_row(self, row)))
             wf_release(self, row);
     }
 }
 
-/* Returns whether the number of free rows has fallen well. */
-static bool bid_for_a_while(const auction *sale, int32_t few, double window) {
+static bool climb(auction *sale, bool patient) {
     wf_solver *self = sale->solver;
-    int32_t before = self->free_count;
-    for (int64_t left = (int64_t)(window * self->rows); left > 0 && self->free_count > few;) {
-        left -= self->free_count;
-        int64_t work = self->work;
-        bid_round(sale);
-        left -= (int64_t)((self->work - work) / self->width * 2.0);
+    int32_t enough = 1 + self->rows / 1000;
+    /* A sparse row has little beyond its gap, so a higher step would only hide its costs. */
+    double highest = (self->table->starts ? 4 : 0x1p20) * sale->gap;
+    sale->step = FIRST_STEP * sale->gap;
+    for (int spell = 0; self->free_count > enough && !wf_solver_stopped(self); spell++) {
+        int32_t before = self->free_count;
+        bid_for_a_spell(sale, enough);
+        int32_t left = self->free_count;
+        if (left <= WF_MAX(enough, before / 5) && spell < MOST_SPELLS)
+            continue;
+        if (!patient && left > 26 + self->rows / 15)
+            return false;
+        bool stalled = (left >= before && sale->step == highest) || spell >= MOST_SPELLS;
+        if (stalled || left <= FEW_FOR_PATHS) {
+            sale->hard = left + WF_MIN(left, FEW_FOR_PATHS) / 2;
+            break;
+        }
+        sale->step = WF_MIN(sale->step * CLIMB, highest);
     }
-    forget_losers(self);
-    bool fell = self->free_count <= few || self->free_count <= 0.7 * before;
-    wf_set_level(self);
-    return fell;
+    return true;
 }
 
-static void finish_tail(const auction *sale) {
+static void fall(auction *sale) {
     wf_solver *self = sale->solver;
-    if (self->rows != self->columns || !0)
-        return;
-    wf_prepare_paths(self);
-    self->leeway = 1.0 * sale->gap;
-    while (self->free_count > 0 &&
-           wf_search_shortlists(self, self->free_rows[self->free_count - 1]) == WF_PATH_FOUND)
-        self->free_count--;
-    self->leeway = 0;
+    int32_t enough = WF_MAX(sale->hard, self->rows / 5000);
+    double first_gap = sale->gap;
+    while (!sale->last && !wf_solver_stopped(self)) {
+        /* Gaps narrow as the duals near their end. */
+        if (sale->step > sale->gap / 4) {
+            measure(sale, true);
+            sale->gap = WF_MAX(WF_MIN(sale->gap, first_gap), first_gap / 16);
+        }
+        double least = WF_MAX(LAST_STEP * sale->gap, sale->whole_numbers ? LAST_WHOLE_STEP : 0);
+        sale->last = !(sale->step / FALL > 1.5 * least);
+        sale->step = sale->last ? WF_MIN(least, sale->step) : sale->step / FALL;
+        release_loose_rows(self, 0.3 * sale->step, 0.4 * leeway(sale));
+        for (int spell = 0; self->free_count > enough && !wf_solver_stopped(self) &&
+                            spell < WF_MIN(8 + self->free_count / 2, MOST_SPELLS);
+             spell++)
+            bid_for_a_spell(sale, enough);
+    }
 }
 
 bool wf_hold_auction(wf_solver *self, bool patient) {
-    auction sale = {.solver = self};
+    auction sale = {.solver = self, .whole_numbers = true};
     measure(&sale, false);
-    if (sale.gap == 0 || sale.tied > 8)
+    if (!(sale.gap > 0 && sale.gap < 1e280) || (sale.tied > MOST_TIED && !self->table->starts))
         return true;
     for (int32_t row = 0; row < self->rows; row++)
         if (self->bounds[row] == -INFINITY)
             wf_refresh_row(self, row);
     wf_set_level(self);
-    int32_t few = (int32_t)(1.0 + 0.002 * self->rows);
-    double first = sale.step = 0.08 * sale.gap;
-    for (int windows = 0; windows < 200 && self->free_count > few && !wf_solver_stopped(self);
-         windows++) {
-        if (bid_for_a_while(&sale, few, 1.5))
-            continue;
-        if (!patient && self->free_count > 10.0 + 0.08 * self->rows) {
-            return false;
-        }
-        sale.step *= 2.0;
-        if (sale.step > 0x1p30 * first)
-            break;
-    }
-    for (int phases = 0; phases < 30 && !sale.last && !wf_solver_stopped(self); phases++) {
-        if (phases == 0 || 0 > 1)
-            finish_tail(&sale);
-        if (sale.step > 0.5 * sale.gap) {
-            double gap = sale.gap;
-            measure(&sale, true);
-            if (sale.gap < 0.05 * first / 0.08)
-                sale.gap = WF_MIN(gap, 0.05 * first / 0.08);
-        }
-        sale.step /= 4.0;
-        sale.last = sale.step <= WF_MAX(0.008 * sale.gap, sale.whole_numbers ? 0.1 : 0);
-        release_loose(self, sale.step * 1.0, leeway(&sale) * 1.0);
-        int32_t enough = sale.last ? 0 : (int32_t)(few * 1.0);
-        for (int stalls = 0, windows = 0; self->free_count > enough && stalls < 3 && windows < 50;
-             windows++)
-            stalls += !bid_for_a_while(&sale, enough, 1.5);
-    }
+    if (!climb(&sale, patient))
+        return false;
+    fall(&sale);
     for (int32_t column = 0; sale.whole_numbers && column < self->columns; column++)
         self->duals[column] = floor(self->duals[column]);
-    release_loose(self, 0, 0);
-    wf_prepare_paths(self);
+    release_loose_rows(self, 0, 0);
+    wf_set_level(self);
+    for (int32_t column = 0; column < self->columns; column++)
+        self->free_duals[column] =
+            self->row_of[column] == WF_FREE ? self->duals[column] : -INFINITY;
     return true;
 }

@@ -8,7 +8,7 @@
 #include "assign/solver.h"
 #include "base/select.h"
 
-enum { LANDMARKS = 4, CELLS_COPIED = 1 << 16 };
+enum { GROUP = 4, LANDMARKS = 4, CELLS_COPIED = 1 << 16 };
 
 typedef struct {
     float to[LANDMARKS];
@@ -74,7 +74,7 @@ static void pick_side(wf_solver *self, wf_side side, profile *profiles, int32_t 
     for (int32_t i = 0; i < count; i++) {
         self->keyed[i] = wf_key(0, i);
         for (int landmark = 0; landmark < LANDMARKS; landmark++) {
-            int32_t other = (int32_t)((int64_t)(2 * landmark + 1) * others / (2 * LANDMARKS));
+            int32_t other = wf_spread(landmark, LANDMARKS, others);
             double cost = side == WF_ROWS ? wf_table_cell(self->table, i, other)
                                           : wf_table_cell(self->table, other, i);
             profiles[i].to[landmark] = (float)WF_MAX(WF_MIN(cost, 1e15), -1e15);
@@ -101,34 +101,44 @@ static double read_cell(const wf_table *table, int32_t row, int32_t column) {
     return wf_table_cell(self->whole, self->rows[row], self->columns[column]);
 }
 
-static bool solve_sample(wf_solver *self) {
+/* A small sample is copied, and a large one read through the whole table. */
+static bool take_sample(wf_solver *self, sample *chosen, wf_table *table) {
     wf_arena *arena = self->arena;
-    int32_t group = 4;
-    wf_table table = {.rows = self->rows / group,
-                      .columns = self->columns / group,
-                      .read = read_row,
-                      .cell = read_cell};
-    table.in_place = (int64_t)table.rows * table.columns <= CELLS_COPIED ? table.rows : 0;
-    size_t cells = (size_t)WF_MAX(table.in_place, 1) * (size_t)table.columns;
-    sample chosen = {self->table, WF_NEW(arena, int32_t, table.rows),
-                     WF_NEW(arena, int32_t, table.columns),
-                     WF_NEW(arena, double, cells + WF_PADDING)};
+    int32_t rows = self->rows / GROUP;
+    int32_t columns = self->columns / GROUP;
+    int32_t copied = (int64_t)rows * columns <= CELLS_COPIED ? rows : 0;
+    size_t cells = (size_t)WF_MAX(copied, 1) * (size_t)columns;
+    *chosen = (sample){self->table, WF_NEW(arena, int32_t, rows), WF_NEW(arena, int32_t, columns),
+                       WF_NEW(arena, double, cells + WF_PADDING)};
     profile *profiles = WF_NEW(arena, profile, self->columns);
-    wf_solution solution = {.column_of = WF_NEW(arena, int32_t, table.rows),
-                            .row_of = WF_NEW(arena, int32_t, table.columns),
-                            .row_duals = WF_NEW(arena, double, table.rows),
-                            .column_duals = WF_NEW(arena, double, table.columns)};
     if (arena->failed)
         return false;
-    table.source = &chosen;
-    table.cells = chosen.buffer;
-    pick_side(self, WF_ROWS, profiles, table.rows, chosen.rows);
-    pick_side(self, WF_COLUMNS, profiles, table.columns, chosen.columns);
-    memset(chosen.buffer + cells, 0, WF_PADDING * sizeof *chosen.buffer);
-    for (int32_t row = 0; row < table.in_place; row++)
-        copy_row(&table, row, chosen.buffer + (size_t)row * (size_t)table.columns);
+    *table = (wf_table){.rows = rows,
+                        .columns = columns,
+                        .rows_stay = copied > 0,
+                        .in_place = copied,
+                        .cells = chosen->buffer,
+                        .read = read_row,
+                        .cell = read_cell,
+                        .source = chosen};
+    pick_side(self, WF_ROWS, profiles, rows, chosen->rows);
+    pick_side(self, WF_COLUMNS, profiles, columns, chosen->columns);
+    memset(chosen->buffer + cells, 0, WF_PADDING * sizeof *chosen->buffer);
+    for (int32_t row = 0; row < copied; row++)
+        copy_row(table, row, chosen->buffer + (size_t)row * (size_t)columns);
+    return true;
+}
+
+static bool solve_sample(wf_solver *self) {
+    wf_arena *arena = self->arena;
+    sample chosen;
+    wf_table table;
+    if (!take_sample(self, &chosen, &table))
+        return false;
+    wf_solution solution;
     wf_assign_hints hints = {.kernels = self->kernels};
-    if (wf_match_table(&table, hints, self->budget, arena, &solution) != WF_SOLVED)
+    if (!wf_solution_create(&table, arena, &solution) ||
+        wf_match_table(&table, hints, self->budget, arena, &solution) != WF_SOLVED)
         return false;
     wf_reduce_columns(self, chosen.rows, solution.row_duals, table.rows);
     for (int32_t column = 0; self->rows < self->columns && column < self->columns; column++)
@@ -138,6 +148,7 @@ static bool solve_sample(wf_solver *self) {
 
 bool wf_start_coarsely(wf_solver *self) {
     const wf_block *mark = self->arena->newest;
+    self->coarsened = true;
     bool solved = solve_sample(self);
     wf_arena_release(self->arena, mark);
     return solved;

@@ -35,8 +35,8 @@ static void next_batch(search *path, wf_batch *batch) {
             self->column_of[row] = column;
         }
         add_to_batch(path, batch, row,
-                     self->lengths[column] - (self->paid[row] - self->path_costs[column]));
-        if (row >= self->table->in_place)
+                     self->lengths[column] - (self->paid[row] - self->remembered[column]));
+        if (!wf_row_stays(self->table, row))
             break;
     }
     /* Where only the pool's columns were waiting, the same pass again finds the next nearest. */
@@ -57,7 +57,7 @@ static int32_t settle_nearest(search *path) {
         if (self->row_of[column] == WF_FREE)
             return column;
         self->settled[path->settled++] = column;
-        self->path_costs[column] = self->duals[column];
+        self->remembered[column] = self->duals[column];
         self->duals[column] = -INFINITY;
         self->reached[column] = INFINITY;
     }
@@ -102,7 +102,7 @@ wf_path wf_search_densely(wf_solver *self, int32_t root) {
     self->work += (int64_t)path.scanned * self->width;
     self->scans += path.scanned;
     for (int32_t i = 0; i < path.settled; i++)
-        self->duals[self->settled[i]] = self->path_costs[self->settled[i]];
+        self->duals[self->settled[i]] = self->remembered[self->settled[i]];
     if (end == WF_FREE)
         return WF_PATH_NONE;
     augment(self, end);

@@ -1,96 +1,82 @@
 /* Shortest augmenting paths give the exact answer. All else is there to make those paths short, by
- * starting them from nearly optimal duals. */
+ * starting them from nearly optimal duals: predicted ones, coarse ones, and an auction's. */
 #include "assign/engine.h"
 
 #include "assign/solver.h"
 
-enum { FEWEST_FOR_COARSE = 24 };
+enum { MOST_WITHOUT_LISTS = 160, FEWEST_FOR_COARSE = 24 }; /* rows */
 
-static wf_outcome start(wf_solver *self) {
-    if (!self->flat)
-        self->largest_dual = WF_MAX(self->largest_dual, wf_top_dual(self));
-    return wf_match_greedily(self);
-}
-
-static bool adopt(wf_solver *self, const double *prediction) {
-    double top = -INFINITY;
-    for (int32_t column = 0; column < self->columns; column++)
-        top = WF_MAX(top, prediction[column]);
-    for (int32_t column = 0; column < self->columns; column++)
-        self->duals[column] = prediction[column] - top;
-    self->flat = wf_duals_mislead(self);
-    if (!self->flat)
-        return true;
-    memset(self->duals, 0, (size_t)self->columns * sizeof *self->duals);
-    return false;
-}
+/* Shares of the rows that the first pass leaves free. Where all choose at random it is 0.37. */
+#define CROWDED 0.6
+#define EASY 0.28
+#define EASY_IF_WIDE 0.36
 
 static bool can_coarsen(const wf_solver *self) {
-    return !self->table->sparse && !self->coarsened && self->rows >= FEWEST_FOR_COARSE;
+    return !self->table->starts && !self->coarsened && self->rows >= FEWEST_FOR_COARSE;
 }
 
+/* Zeros are best unless some columns are cheap for everybody. */
 static void choose_cold_duals(wf_solver *self) {
     bool square = self->rows == self->columns;
-    if (self->table->sparse || (!self->small && !wf_is_crowded(self)))
+    if (self->table->starts || self->rows == 0 || (!self->small && !wf_is_crowded(self)))
         return;
     if (square)
         wf_reduce_columns(self, NULL, NULL, self->rows);
-    if (!self->small && can_coarsen(self) && (!square || wf_is_crowded(self))) {
-        self->coarsened = true;
+    if (!self->small && can_coarsen(self) && (!square || wf_is_crowded(self)))
         wf_start_coarsely(self);
-    }
 }
 
-/* Goes back to the present duals unless the coarse ones give a better bound. */
+/* Comes back to the present duals unless the coarse ones give a better bound. */
 static wf_outcome restart_coarsely(wf_solver *self) {
-    self->coarsened = true;
+    size_t size = (size_t)self->columns * sizeof *self->duals;
     double *earlier = WF_NEW(self->arena, double, self->columns);
     if (!earlier)
         return WF_NO_MEMORY;
-    memcpy(earlier, self->duals, (size_t)self->columns * sizeof *earlier);
-    double bound = self->dual_sum;
-    if (!wf_start_coarsely(self))
-        return start(self);
-    wf_outcome outcome = start(self);
-    if (outcome != WF_SOLVED || self->dual_sum >= bound || 0)
-        return outcome;
-    memcpy(self->duals, earlier, (size_t)self->columns * sizeof *earlier);
-    return start(self);
+    memcpy(earlier, self->duals, size);
+    double bound = self->first_bound;
+    if (wf_start_coarsely(self)) {
+        wf_outcome outcome = wf_match_greedily(self);
+        if (outcome != WF_SOLVED || self->first_bound >= bound)
+            return outcome;
+        memcpy(self->duals, earlier, size);
+    }
+    return wf_match_greedily(self);
 }
 
 static wf_outcome improve_duals(wf_solver *self) {
     wf_outcome outcome = WF_SOLVED;
-    if (can_coarsen(self) && self->free_count > 0.65 * self->rows)
+    if (can_coarsen(self) && self->free_count > CROWDED * self->rows)
         outcome = restart_coarsely(self);
     if (outcome != WF_SOLVED || self->small)
         return outcome;
-    if (self->free_count < (self->rows < self->columns ? 0.36 : 0.3) * self->rows)
+    if (self->free_count < (self->rows < self->columns ? EASY_IF_WIDE : EASY) * self->rows)
         outcome = wf_take_short_paths(self);
-    if (outcome != WF_SOLVED || self->free_count <= 8.0 + 0.03 * self->rows)
+    if (outcome != WF_SOLVED || self->free_count <= 8 + self->rows / 32 ||
+        wf_hold_auction(self, !can_coarsen(self)))
         return outcome;
-    if (wf_hold_auction(self, !can_coarsen(self)))
-        return WF_SOLVED;
     outcome = restart_coarsely(self);
-    if (outcome == WF_SOLVED && !0)
+    if (outcome == WF_SOLVED)
         wf_hold_auction(self, true);
     return outcome;
 }
 
 static wf_outcome solve(wf_solver *self, wf_assign_hints hints, bool *warm) {
-    *warm = hints.prediction && adopt(self, hints.prediction);
-    if (!*warm && !hints.careful)
+    /* From zeros, paths never pass through the pool. That takes a look at every column, which in a
+     * sparse table is as much as thousands of paths. */
+    if (self->table->starts && self->columns - self->rows > self->rows / 100)
+        hints = (wf_assign_hints){.careful = true};
+    *warm = hints.prediction && wf_adopt_prediction(self, hints.prediction);
+    if (self->flat && !hints.careful)
         choose_cold_duals(self);
-    wf_outcome outcome = start(self);
+    wf_outcome outcome = wf_match_greedily(self);
     if (outcome == WF_SOLVED && !hints.careful)
         outcome = improve_duals(self);
-    if (outcome != WF_SOLVED)
-        return outcome;
-    return wf_take_all_paths(self);
+    return outcome == WF_SOLVED ? wf_take_all_paths(self) : outcome;
 }
 
-static void hand_over(wf_solver *self, wf_solution *solution) {
+static void hand_over(const wf_solver *self, wf_solution *solution) {
     double top = self->rows < self->columns ? wf_top_dual(self) : 0;
-    double largest = WF_MAX(self->largest_dual, fabs(top));
+    double largest = WF_MAX(self->highest_dual, fabs(top));
     memset(solution->row_of, WF_FREE, (size_t)self->columns * sizeof *solution->row_of);
     memset(solution->column_duals, 0, (size_t)self->columns * sizeof *solution->column_duals);
     for (int32_t row = 0; row < self->rows; row++) {
@@ -108,22 +94,44 @@ static void hand_over(wf_solver *self, wf_solution *solution) {
     solution->stuck = self->stuck;
 }
 
+/* Where this fails, the general solver finds out why. */
+static bool match_tiny(const wf_table *table, const wf_kernels *kernels, bool careful,
+                       wf_solution *solution) {
+    const double *costs[WF_TINY];
+    for (int32_t row = 0; row < table->rows; row++)
+        costs[row] = wf_table_row(table, row).costs;
+    wf_tiny tiny = {.rows = table->rows,
+                    .columns = table->columns,
+                    .reduce_columns = !careful && table->rows == table->columns,
+                    .costs = costs,
+                    .column_of = solution->column_of,
+                    .row_of = solution->row_of,
+                    .row_duals = solution->row_duals,
+                    .column_duals = solution->column_duals};
+    if (!kernels->match_tiny(&tiny))
+        return false;
+    solution->largest_dual = wf_largest_size(solution->column_duals, table->columns, 0);
+    solution->iterations = table->rows;
+    return true;
+}
+
 wf_outcome wf_match_table(const wf_table *table, wf_assign_hints hints, wf_budget *budget,
                           wf_arena *scratch, wf_solution *solution) {
     const wf_kernels *usable[3];
     wf_usable_kernels(usable);
+    const wf_kernels *kernels = hints.kernels ? hints.kernels : usable[0];
+    if (wf_is_tiny(table) && match_tiny(table, kernels, hints.careful, solution))
+        return WF_SOLVED;
     const wf_block *mark = scratch->newest;
     wf_solver self = {.table = table,
-                      .kernels = hints.kernels ? hints.kernels : usable[0],
+                      .kernels = kernels,
                       .budget = budget,
                       .arena = scratch,
                       .rows = table->rows,
                       .columns = table->columns,
                       .width = wf_padded(table->columns),
-                      .small = !table->sparse && !table->slow_rows && table->rows <= 160,
-                      .flat = true,
-                      .rank = 9 * 8,
-                      .next_poll = 1 << 20};
+                      .small =
+                          !table->starts && !table->slow_rows && table->rows <= MOST_WITHOUT_LISTS};
     if (!wf_solver_allocate(&self))
         return WF_NO_MEMORY;
     wf_outcome outcome = solve(&self, hints, &solution->warm);

@@ -11,6 +11,11 @@ typedef struct {
     const wf_kernels *kernels; /* NULL means the fastest */
 } wf_assign_hints;
 
+/* Such a table is solved in less time than a prediction takes to look at. */
+static inline bool wf_is_tiny(const wf_table *table) {
+    return table->columns <= WF_TINY && table->rows_stay;
+}
+
 wf_outcome wf_match_table(const wf_table *table, wf_assign_hints hints, wf_budget *budget,
                           wf_arena *scratch, wf_solution *solution);
 

@@ -1,20 +1,15 @@
 /* The one source of the kernels. The including file names its copy with KERNELS. */
 #include "assign/kernels.h"
 #include "assign/lanes.h"
+#include "assign/tiny_loops.h"
+#include "base/sort.h"
 
 #include <math.h>
 #include <stddef.h>
 
-#define INLINE static inline __attribute__((always_inline))
-
 /* In doubles: a cache line, and how far ahead a row is fetched. */
 enum { LINE = 8, AHEAD = 512 };
-enum {
-    CHUNK = 4 * LANES,
-    GROUP = 32 * CHUNK,
-    CLASS_VECTORS = WF_CLASSES / LANES,
-    LIST_VECTORS = WF_SHORTLIST / LANES
-};
+enum { CHUNK = 4 * LANES, GROUP = 32 * CHUNK, CLASS_VECTORS = WF_CLASSES / LANES };
 
 INLINE lanes value_at(const wf_values *values, int64_t place) {
     return load(values->costs + place) - load(values->duals + place);
@@ -85,8 +80,9 @@ INLINE int32_t list_bits(uint32_t bits, int32_t first, int32_t *places) {
 }
 
 /* A bit for each chunk of a group that has a value below the limit, or perhaps at it. */
-INLINE uint32_t chunks_up_to(const wf_values values, int32_t group, lanes limits, bool inclusive) {
-    int32_t end = values.width < group + GROUP ? values.width : group + GROUP;
+INLINE uint32_t chunks_up_to(const wf_values values, int32_t group, int32_t size, lanes limits,
+                             bool inclusive) {
+    int32_t end = group + size;
     uint32_t chunks = 0;
     const double *first = values.minima + (uint32_t)group / 4;
     for (const double *at = values.minima + (uint32_t)end / 4; at != first;)
@@ -103,8 +99,9 @@ INLINE int32_t list_up_to(const wf_values values, double limit, int32_t *places)
     lanes limits = everywhere(limit);
     int32_t count = 0;
     for (int32_t group = 0; group < values.width; group += GROUP) {
-        for (uint32_t chunks = chunks_up_to(values, group, limits, !values.duals); chunks;
-             chunks &= chunks - 1) {
+        for (uint32_t chunks = chunks_up_to(values, group, WF_MIN(GROUP, values.width - group),
+                                            limits, !values.duals);
+             chunks; chunks &= chunks - 1) {
             int32_t first = group + CHUNK * __builtin_ctz(chunks);
             uint32_t bits = 0;
             for (int i = 0; i < 4; i++)
@@ -134,8 +131,12 @@ static int32_t list_equal(const wf_values *given, double level, int32_t start, i
     const wf_values values = {given->costs, given->duals, given->width, given->minima};
     lanes levels = everywhere(level);
     int32_t count = 0;
-    for (int32_t group = start; group < values.width; group += GROUP)
-        for (uint32_t chunks = chunks_up_to(values, group, levels, true); chunks;
+    /* A short row is looked through from its start, in one go. */
+    int32_t group = values.width > 128 || wanted > 1 ? start - start % WF_PADDING : 0;
+    for (int32_t left = values.width, size = 0; left > 0;
+         left -= size, group = group + size < values.width ? group + size : 0) {
+        size = WF_MIN(WF_MIN(GROUP, left), values.width - group);
+        for (uint32_t chunks = chunks_up_to(values, group, size, levels, true); chunks;
              chunks &= chunks - 1) {
             int32_t first = group + CHUNK * __builtin_ctz(chunks);
             uint32_t bits = 0;
@@ -147,6 +148,7 @@ static int32_t list_equal(const wf_values *given, double level, int32_t start, i
                     return count;
             }
         }
+    }
     return count;
 }
 
@@ -189,41 +191,66 @@ static double relax(const wf_batch *batch, const double *duals, int32_t width, d
     return relax_rows(batch, 4, false, duals, width, distances, minima);
 }
 
-INLINE lanes listed_value(const wf_shortlist *list, const double *duals, int vector) {
-    return load(list->costs + vector * LANES) - gather(duals, list->columns + vector * LANES);
+/* Places past the count are read, but have the value INFINITY. */
+INLINE lanes listed_value(const double *costs, const int32_t *columns, int32_t count,
+                          const double *duals, int32_t first) {
+    static const double blanks[] = {0,        0,        0,        0,        0,
+                                    0,        0,        0,        INFINITY, INFINITY,
+                                    INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
+    lanes values = load(costs + first) - gather(duals, columns + first);
+    if (first + LANES > count)
+        values += load(blanks + 8 - (count - first));
+    return values;
 }
 
-static wf_two_best two_best(const wf_shortlist *list, const double *duals) {
-    lanes values[LIST_VECTORS];
-    lanes best = values[0] = listed_value(list, duals, 0);
-    lanes second = everywhere(INFINITY);
-    for (int i = 1; i < LIST_VECTORS; i++) {
-        values[i] = listed_value(list, duals, i);
-        second = lesser(second, greater(best, values[i]));
-        best = lesser(best, values[i]);
+INLINE wf_two_best two_best_of(const double *costs, const int32_t *columns, int32_t count,
+                               const double *duals) {
+    lanes values[WF_LONGEST_LIST / LANES];
+    lanes best = everywhere(INFINITY);
+    lanes second = best;
+    for (int32_t first = 0; first < count; first += LANES) {
+        lanes value = values[first / LANES] = listed_value(costs, columns, count, duals, first);
+        second = first ? lesser(second, greater(best, value)) : second;
+        best = first ? lesser(best, value) : value;
     }
     for (int distance = 1; distance < LANES; distance *= 2) {
         lanes other = swap_lanes(best, distance);
         second = lesser(lesser(second, swap_lanes(second, distance)), greater(best, other));
         best = lesser(best, other);
     }
-    uint32_t bits = 1U << (WF_SHORTLIST - 1);
-    for (int i = 0; i < LIST_VECTORS; i++)
-        bits |= equal(values[i], best) << i * LANES;
-    return (wf_two_best){best[0], second[0], __builtin_ctz(bits)};
+    uint64_t bits = 0;
+    for (int32_t first = 0; first < count; first += LANES)
+        bits |= (uint64_t)equal(values[first / LANES], best) << first;
+    return (wf_two_best){best[0], second[0], bits ? __builtin_ctzll(bits) : 0};
 }
 
-static uint32_t improvements(const wf_shortlist *list, const double *duals, double offset,
-                             double limit, const double *bounds, double *sums) {
-    uint32_t bits = 0;
-    for (int i = 0; i < LIST_VECTORS; i++) {
-        lanes sum = listed_value(list, duals, i) + offset;
-        store(sums + i * LANES, sum);
-        lanes bound = lesser(gather(bounds, list->columns + i * LANES), everywhere(limit));
-        bits |= below(sum, bound) << i * LANES;
+static wf_two_best two_best(const double *costs, const int32_t *columns, int32_t count,
+                            const double *duals) {
+    return count == WF_SHORTLIST ? two_best_of(costs, columns, WF_SHORTLIST, duals)
+                                 : two_best_of(costs, columns, count, duals);
+}
+
+INLINE uint64_t improvements_of(const double *costs, const int32_t *columns, int32_t count,
+                                const double *duals, double offset, double limit,
+                                const double *distances, double *sums) {
+    uint64_t bits = 0;
+    for (int32_t first = 0; first < count; first += LANES) {
+        lanes sum = listed_value(costs, columns, count, duals, first) + offset;
+        store(sums + first, sum);
+        lanes bound = lesser(gather(distances, columns + first), everywhere(limit));
+        bits |= (uint64_t)below(sum, bound) << first;
     }
     return bits;
 }
 
-const wf_kernels KERNELS = {sweep, class_at_rank, list_below, list_equal,
-                            relax, list_nearest,  two_best,   improvements};
+static uint64_t improvements(const double *costs, const int32_t *columns, int32_t count,
+                             const double *duals, double offset, double limit,
+                             const double *distances, double *sums) {
+    return count == WF_SHORTLIST
+               ? improvements_of(costs, columns, WF_SHORTLIST, duals, offset, limit, distances,
+                                 sums)
+               : improvements_of(costs, columns, count, duals, offset, limit, distances, sums);
+}
+
+const wf_kernels KERNELS = {sweep,        class_at_rank, list_below,   list_equal, relax,
+                            list_nearest, two_best,      improvements, match_tiny};

@@ -7,10 +7,12 @@
 #include <stdint.h>
 
 enum {
-    WF_PADDING = 32,  /* widths are multiples of this, so that no loop has a remainder */
-    WF_CLASSES = 16,  /* a column's class is its number modulo this */
-    WF_BATCH = 4,     /* rows */
-    WF_SHORTLIST = 16 /* columns */
+    WF_PADDING = 32,      /* widths are multiples of this, so that no loop has a remainder */
+    WF_CLASSES = 16,      /* a column's class is its number modulo this */
+    WF_SHORTLIST = 16,    /* columns */
+    WF_LONGEST_LIST = 64, /* a sparse row with up to this many is its own list */
+    WF_TINY = 32,         /* columns, up to which a table has a kernel of its own */
+    WF_BATCH = 4          /* rows */
 };
 
 static inline int32_t wf_padded(int32_t count) {
@@ -40,12 +42,21 @@ typedef struct {
 } wf_batch;
 
 typedef struct {
+    int32_t rows, columns;
+    bool reduce_columns;        /* begin from each column's least cost, not from 0 */
+    const double *const *costs; /* of each row */
+    int32_t *column_of, *row_of;
+    double *row_duals, *column_duals;
+} wf_tiny;
+
+typedef struct {
     double best, second;
     int32_t place; /* of the best */
 } wf_two_best;
 
 typedef struct {
-    /* Fills the minima, and each class's least value. Returns the least of all, or NAN. */
+    /* Fills the minima and, unless NULL, each class's least value. Returns the least of all, or
+     * NAN. */
     double (*sweep)(const wf_values *values, double *classes);
 
     /* The least of the classes that has at least `rank` others at or below it. */
@@ -67,12 +78,17 @@ typedef struct {
     int32_t (*list_nearest)(const double *distances, const double *minima, int32_t width,
                             double level, int32_t *places);
 
-    wf_two_best (*two_best)(const wf_shortlist *list, const double *duals);
+    /* These take a list of up to WF_LONGEST_LIST costs and their columns, and read on to the next
+     * multiple of eight. The second fills `sums` with the values plus `offset`, and returns a bit
+     * for each that is below both `limit` and its column's distance. */
+    wf_two_best (*two_best)(const double *costs, const int32_t *columns, int32_t count,
+                            const double *duals);
+    uint64_t (*improvements)(const double *costs, const int32_t *columns, int32_t count,
+                             const double *duals, double offset, double limit,
+                             const double *distances, double *sums);
 
-    /* Fills `sums` with the list's values plus `offset`. Returns a bit for each that is below
-     * both `limit` and its column's bound. */
-    uint32_t (*improvements)(const wf_shortlist *list, const double *duals, double offset,
-                             double limit, const double *bounds, double *sums);
+    /* Solves a whole table. False where a cost is bad, there is no matching, or a sum overflows. */
+    bool (*match_tiny)(wf_tiny *table);
 } wf_kernels;
 
 extern const wf_kernels wf_baseline_kernels, wf_avx2_kernels, wf_avx512_kernels;

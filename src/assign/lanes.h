@@ -22,6 +22,8 @@
 #endif
 #endif
 
+#define INLINE static inline __attribute__((always_inline))
+
 /* Loads from and stores to any array of doubles. */
 typedef double lanes __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
 typedef int64_t int_lanes __attribute__((vector_size(8 * LANES), aligned(8), may_alias));

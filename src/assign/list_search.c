@@ -22,7 +22,7 @@ static inline void improve(search *path, int32_t row, int32_t column, double cos
     if (distance >= path->limit)
         return;
     self->previous[column] = row;
-    self->path_costs[column] = cost;
+    self->remembered[column] = cost;
     if (self->row_of[column] == WF_FREE) {
         path->end = column;
         path->limit = distance;
@@ -37,26 +37,6 @@ static inline void improve(search *path, int32_t row, int32_t column, double cos
     self->distances[column] = distance;
 }
 
-static void scan_shortlist(search *path, int32_t row) {
-    wf_solver *self = path->solver;
-    if (self->bounds[row] == -INFINITY)
-        wf_refresh_row(self, row);
-    const wf_shortlist *list = &self->lists[row];
-    double offset = self->offsets[row];
-    double sums[WF_SHORTLIST];
-    for (uint32_t bits = self->kernels->improvements(list, self->duals, offset, path->limit,
-                                                     self->distances, sums);
-         bits; bits &= bits - 1) {
-        int32_t place = __builtin_ctz(bits);
-        improve(path, row, list->columns[place], list->costs[place], sums[place]);
-    }
-    /* Among equals the bound goes last, since shortlists are cheaper to read. */
-    double rest = self->bounds[row] + offset + self->leeway;
-    if (rest < path->limit)
-        wf_heap_push(&self->heap, item_of_row(self, row), rest);
-    self->work += WF_SHORTLIST;
-}
-
 static void scan_pairs(search *path, int32_t row, wf_row read) {
     wf_solver *self = path->solver;
     double offset = self->offsets[row];
@@ -69,21 +49,30 @@ static void scan_pairs(search *path, int32_t row, wf_row read) {
     self->work += 4 * read.count;
 }
 
-static void scan_whole_row(search *path, int32_t row) {
+static void scan_shortlist(search *path, int32_t row) {
+    wf_solver *self = path->solver;
+    if (self->bounds[row] == -INFINITY)
+        wf_refresh_row(self, row);
+    wf_row listed = wf_listed(self, row);
+    double offset = self->offsets[row];
+    double sums[WF_LONGEST_LIST];
+    for (uint64_t bits =
+             self->kernels->improvements(listed.costs, listed.columns, listed.count, self->duals,
+                                         offset, path->limit, self->distances, sums);
+         bits; bits &= bits - 1) {
+        int32_t place = __builtin_ctzll(bits);
+        improve(path, row, listed.columns[place], listed.costs[place], sums[place]);
+    }
+    double rest = self->bounds[row] + offset;
+    if (rest < path->limit)
+        wf_heap_push(&self->heap, item_of_row(self, row), rest);
+    self->work += WF_SHORTLIST;
+}
+
+/* For the row of a matrix that was just swept. */
+static void scan_swept_row(search *path, int32_t row) {
     wf_solver *self = path->solver;
     const wf_kernels *kernels = self->kernels;
-    path->whole_rows++;
-    double old_bound = self->bounds[row];
-    double own = wf_refresh_row(self, row);
-    if (self->bounds[row] - old_bound > 0.3 * (self->bounds[row] - own) &&
-        self->bounds[row] + self->offsets[row] > path->reach) {
-        scan_shortlist(path, row);
-        return;
-    }
-    if (self->row.columns) {
-        scan_pairs(path, row, self->row);
-        return;
-    }
     const double *costs = self->row.costs;
     double offset = self->offsets[row];
     /* The nearest free column goes first, as it rules most others out. */
@@ -98,7 +87,21 @@ static void scan_whole_row(search *path, int32_t row) {
         if (distance < self->distances[column])
             improve(path, row, column, costs[column], distance);
     }
-    self->work += 2 * self->width + 8 * count;
+}
+
+static void pass_bound(search *path, int32_t row) {
+    wf_solver *self = path->solver;
+    path->whole_rows++;
+    double old_bound = self->bounds[row];
+    double least = wf_refresh_row(self, row);
+    double bound = self->bounds[row];
+    /* Where the list was only out of date, the new one may be enough. */
+    if (bound - old_bound > (bound - least) / 2 && bound + self->offsets[row] > path->reach)
+        scan_shortlist(path, row);
+    else if (self->row.columns)
+        scan_pairs(path, row, self->row);
+    else
+        scan_swept_row(path, row);
 }
 
 static void settle(search *path, int32_t column) {
@@ -128,13 +131,14 @@ static void augment(const search *path) {
     for (int32_t column = path->end; column != WF_FREE;) {
         int32_t row = self->previous[column];
         int32_t freed = self->column_of[row];
-        wf_pair_up(self, row, column, self->path_costs[column]);
+        wf_pair_up(self, row, column, self->remembered[column]);
         column = freed;
     }
 }
 
+/* Reading a row for the queue costs many times what it does in a dense search. */
 static bool is_worthwhile(const search *path) {
-    return path->solver->table->sparse || path->whole_rows <= 8.0 + 0.4 * path->settled;
+    return path->solver->table->starts || path->whole_rows <= 1 + path->settled / 16;
 }
 
 wf_path wf_search_shortlists(wf_solver *self, int32_t root) {
@@ -148,7 +152,7 @@ wf_path wf_search_shortlists(wf_solver *self, int32_t root) {
         if (item < self->width)
             settle(&path, item);
         else
-            scan_whole_row(&path, item - self->width);
+            pass_bound(&path, item - self->width);
     }
     bool unfinished = heap->count > 0 && heap->keys[0] < path.limit;
     heap->count = 0;

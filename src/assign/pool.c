@@ -8,7 +8,7 @@ static double dual_at_rank(wf_solver *self, int32_t wanted) {
     double top = wf_top_dual(self);
     int32_t lower = 0;
     for (int32_t column = 0; column < self->columns; column++) {
-        self->keyed[lower] = wf_key((uint32_t)(wf_wide_key(top - duals[column]) >> 31), column);
+        self->keyed[lower] = wf_coarse_key(top - duals[column], column);
         lower += duals[column] < top;
     }
     int32_t lacking = wanted - (self->columns - lower);

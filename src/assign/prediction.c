@@ -26,7 +26,7 @@ static void price_new_columns(const wf_table *table, const int32_t *unknown, int
     for (int32_t row = 0; row < table->rows; row++) {
         if (row_duals[row] == INFINITY)
             continue;
-        wf_row read = table->sparse ? wf_table_row(table, row) : (wf_row){NULL, unknown, count};
+        wf_row read = table->starts ? wf_table_row(table, row) : (wf_row){NULL, unknown, count};
         for (int32_t i = 0; i < read.count; i++) {
             int32_t column = read.columns[i];
             double cost = read.costs ? read.costs[i] : wf_table_cell(table, row, column);

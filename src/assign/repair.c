@@ -92,7 +92,7 @@ static bool prepare(peeling *self, wf_arena *scratch) {
             return false;
         memcpy(self->remaining[side], self->duals[side], (size_t)count * sizeof(double));
     }
-    if (self->table->sparse)
+    if (self->table->starts)
         return list_by_column(self, scratch);
     self->costs = WF_NEW(scratch, double, self->table->rows + 1);
     return self->costs != NULL;

@@ -38,13 +38,13 @@ static inline size_t lay_out(wf_solver *self, char *block) {
     CARVE(touched, width);
     CARVE(scanned, rows);
     CARVE(offsets, rows);
-    CARVE(path_costs, width);
+    CARVE(remembered, width);
     CARVE(heap.keys, width + rows + 4);
     CARVE(heap.items, width + rows);
     CARVE(heap.places, width + rows);
     CARVE(keyed, width);
     CARVE(gathered, width);
-    CARVE(lists, rows);
+    CARVE(lists, self->small ? 0 : rows);
 #undef CARVE
     return used;
 }
@@ -60,11 +60,17 @@ bool wf_solver_allocate(wf_solver *self) {
     fill(self->duals + self->columns, width - self->columns, -INFINITY);
     fill(self->distances, width, INFINITY);
     memset(self->found, 0, WF_PADDING * sizeof *self->found);
+    self->flat = true;
+    self->rank_eighths = 8 * 10;
+    self->next_poll = 1 << 20;
     return true;
 }
 
 void wf_solver_reset(wf_solver *self) {
     fill(self->bounds, self->rows, -INFINITY);
+    for (int32_t row = 0; self->table->starts && row < self->rows; row++)
+        if (wf_table_row(self->table, row).count <= WF_LONGEST_LIST)
+            self->bounds[row] = INFINITY;
     memset(self->column_of, WF_FREE, (size_t)(self->rows + 1) * sizeof *self->column_of);
     memset(self->row_of, WF_FREE, (size_t)self->width * sizeof *self->row_of);
     self->free_count = 0;

@@ -18,50 +18,58 @@ typedef struct {
     const wf_kernels *kernels;
     wf_budget *budget;
     wf_arena *arena;
+    wf_random random;
     int32_t rows, columns, width;
+    bool small; /* too few rows for shortlists to pay */
 
     double *duals;      /* padded with -INFINITY */
     double *free_duals; /* the same, but -INFINITY where the column is taken */
-    /* Columns that stay unmatched must end with the highest dual, `level`. Once no more of them
-     * are at that level than must stay, they belong to the pool: a row of zeros, numbered after
-     * the others, that holds many columns. */
+    bool flat;          /* the duals are all 0, and nothing is matched */
+    bool coarsened;     /* a coarse start has been tried */
+    double first_bound; /* on the cost, from the duals that the last start had */
+    double highest_dual;
+
+    /* Columns that stay unmatched must end with the highest dual, `level`. Once no more free ones
+     * are at that level than must stay, they go to the pool: a row of zeros, numbered after the
+     * others, that holds many columns. */
     double level;
-    int32_t spare; /* free columns at the level, beyond those that must stay */
+    int32_t spare; /* free columns at the level beyond those; -1 where there is nothing to count */
 
     int32_t *column_of, *row_of;
     double *paid; /* the cost of each row's pair */
     int32_t *free_rows;
     int32_t free_count;
+    int32_t stuck;
 
+    /* No column off a row's shortlist has a value below the row's bound. That is -INFINITY while
+     * the row has no list, and INFINITY for a short sparse row, which is its own list. */
     wf_shortlist *lists;
-    double *bounds; /* no column off a row's shortlist has a lower value; -INFINITY without one */
-    int32_t rank;   /* of the class that sets the limit for a shortlist */
+    double *bounds;
+    int32_t rank_eighths; /* of the class whose least value limits a list */
 
     /* The row that was swept last. */
     wf_row row;
     wf_values values;
     double classes[WF_CLASSES];
-    int32_t *found;
-    wf_keyed *keyed;
     double *gathered; /* a sparse row's values */
-    double *zeros;
 
-    /* The search for a path. */
-    double *distances; /* INFINITY outside a search */
-    double *lengths;   /* of the path to each settled column */
+    /* The searches for a path. All but the first are scratch between searches. */
+    double *distances;  /* over shortlists; INFINITY outside a search */
+    double *reached;    /* the distances over whole rows */
+    double *lengths;    /* of the path to each settled column */
+    double *remembered; /* for each column: the cost of the path's last pair, or its hidden dual */
+    double *offsets;    /* what each scanned row adds to its values */
     int32_t *previous, *settled, *touched, *scanned;
-    double *offsets, *path_costs, *reached;
     wf_heap heap;
 
-    int64_t work, next_poll; /* in values looked at */
+    double *zeros;
+    int32_t *found;
+    wf_keyed *keyed;
     int64_t searches, scans;
-    int32_t stuck;
-    wf_random random;
-    bool small, coarsened, flat;
-    double dual_sum, largest_dual, leeway;
+    int64_t work, next_poll; /* in values looked at */
 } wf_solver;
 
-/* Whether the budget says to stop; asked only after a fair amount of work. */
+/* Whether the budget says to stop, which is asked only after a fair amount of work. */
 static inline bool wf_solver_stopped(wf_solver *self) {
     if (self->work < self->next_poll)
         return false;
@@ -69,6 +77,11 @@ static inline bool wf_solver_stopped(wf_solver *self) {
         return true;
     self->next_poll = self->work + (1 << 20);
     return false;
+}
+
+/* The `index`th of `count` numbers that are spread evenly below `limit`. */
+static inline int32_t wf_spread(int32_t index, int32_t count, int32_t limit) {
+    return (int32_t)((int64_t)(2 * index + 1) * limit / (2 * count));
 }
 
 static inline void wf_pair_up(wf_solver *self, int32_t row, int32_t column, double cost) {
@@ -88,12 +101,7 @@ static inline double wf_own_value(const wf_solver *self, int32_t row) {
     return self->paid[row] - self->duals[self->column_of[row]];
 }
 
-/* The `index`th of `count` rows that are spread evenly. */
-static inline int32_t wf_sample_row(const wf_solver *self, int32_t index, int32_t count) {
-    return (int32_t)((int64_t)(2 * index + 1) * self->rows / (2 * count));
-}
-
-static inline double wf_top_dual(wf_solver *self) {
+static inline double wf_top_dual(const wf_solver *self) {
     wf_values negated = {self->zeros, self->duals, self->width, self->values.minima};
     return -self->kernels->sweep(&negated, NULL);
 }
@@ -103,13 +111,53 @@ static inline double wf_top_dual(wf_solver *self) {
 /* The duals begin at zero. False without memory. */
 bool wf_solver_allocate(wf_solver *self);
 
-/* Forgets the matching and the shortlists, after which the duals may be set at will. */
+/* Forgets the matching and the shortlists, so that the duals may have been set at will. */
 void wf_solver_reset(wf_solver *self);
 
-/* ---- start.c ---- */
+/* ---- shortlist.c ---- */
 
-/* Whether the duals draw rows to the columns with the highest, as no good prediction does. */
-bool wf_duals_mislead(wf_solver *self);
+/* Reads a row, and returns its least value: NAN or -INFINITY where a cost is bad. */
+double wf_sweep_row(wf_solver *self, int32_t row);
+
+/* The same, and renews its shortlist. */
+double wf_refresh_row(wf_solver *self, int32_t row);
+
+/* What is known of a row without reading it. */
+static inline wf_row wf_listed(const wf_solver *self, int32_t row) {
+    if (self->table->starts && wf_table_row(self->table, row).count <= WF_LONGEST_LIST)
+        return wf_table_row(self->table, row);
+    return (wf_row){self->lists[row].costs, self->lists[row].columns, WF_SHORTLIST};
+}
+
+static inline wf_two_best wf_choose(const wf_solver *self, wf_row listed) {
+    return self->kernels->two_best(listed.costs, listed.columns, listed.count, self->duals);
+}
+
+/* ---- pool.c ---- */
+
+/* Empties the pool and chooses the level anew. Rows are released from columns that are above it,
+ * or that are needed at it. */
+void wf_set_level(wf_solver *self);
+
+void wf_fill_pool(wf_solver *self);
+
+/* To be called before a row looks for a free column. */
+static inline void wf_guard_pool(wf_solver *self) {
+    if (self->spare == 0)
+        wf_fill_pool(self);
+}
+
+static inline void wf_take_free_column(wf_solver *self, int32_t column) {
+    self->free_duals[column] = -INFINITY;
+    self->spare -= self->spare > 0 && self->duals[column] == self->level;
+}
+
+/* ---- screen.c ---- */
+
+/* Takes the prediction in place of flat duals, unless it looks no better than a cold start. */
+bool wf_adopt_prediction(wf_solver *self, const double *prediction);
+
+/* ---- start.c ---- */
 
 /* Whether many rows want the same few columns. */
 bool wf_is_crowded(wf_solver *self);
@@ -127,56 +175,25 @@ wf_outcome wf_match_greedily(wf_solver *self);
 /* Sets the duals from those of a smaller problem. False, with no change, where that has none. */
 bool wf_start_coarsely(wf_solver *self);
 
-/* ---- shortlist.c ---- */
-
-/* Reads a row, and returns its least value: NAN or -INFINITY where a cost is bad. */
-double wf_sweep_row(wf_solver *self, int32_t row, bool for_shortlist);
-
-/* Renews the shortlist of the row that was just swept. */
-void wf_shortlist_row(wf_solver *self, int32_t row, double least);
-
-static inline double wf_refresh_row(wf_solver *self, int32_t row) {
-    double least = wf_sweep_row(self, row, true);
-    wf_shortlist_row(self, row, least);
-    return least;
-}
-
 /* ---- auction.c ---- */
 
 /* Moves the duals close to optimal ones, and leaves a tight matching of most rows. Unless it is
- * `patient`, it returns false as soon as the duals prove to be far off. */
+ * `patient`, it returns false as soon as the duals prove to be far off: start anew then. */
 bool wf_hold_auction(wf_solver *self, bool patient);
 
-/* ---- The two searches for a shortest augmenting path from a free row ---- */
+/* ---- dense_search.c and list_search.c: a shortest augmenting path from a free row ---- */
 
 typedef enum { WF_PATH_FOUND, WF_PATH_NONE, WF_PATH_ABANDONED } wf_path;
 
-/* Reads whole rows. */
 wf_path wf_search_densely(wf_solver *self, int32_t root);
 
-/* Reads shortlists. It gives up, with no dual or pair changed, where too many prove too short. */
+/* Gives up on a matrix, with no dual or pair changed, where many lists prove too short. */
 wf_path wf_search_shortlists(wf_solver *self, int32_t root);
 
 /* ---- paths.c ---- */
 
-/* Searches from free rows for as long as the paths are short. */
+/* Matches free rows for as long as their paths are short, or all of them. */
 wf_outcome wf_take_short_paths(wf_solver *self);
 wf_outcome wf_take_all_paths(wf_solver *self);
-void wf_prepare_paths(wf_solver *self);
-
-/* ---- pool.c ---- */
-
-void wf_set_level(wf_solver *self);
-void wf_fill_pool(wf_solver *self);
-
-static inline void wf_take_free_column(wf_solver *self, int32_t column) {
-    self->free_duals[column] = -INFINITY;
-    self->spare -= self->spare > 0 && self->duals[column] == self->level;
-}
-
-static inline void wf_level_pool(wf_solver *self) {
-    if (self->spare == 0)
-        wf_fill_pool(self);
-}
 
 #endif

@@ -178,6 +178,7 @@ bool wf_view_matrix(const wf_array *array, wf_arena *arena, wf_view *view) {
     memset(self->held, -1, (size_t)slots * sizeof *self->held);
     view->table.cells = array->data;
     view->table.slow_rows = self->array.column_stride != 1 && slots < view->table.rows;
+    view->table.rows_stay = slots >= view->table.rows - view->table.in_place;
     view->table.read = read_row;
     view->table.cell = read_cell;
     view->table.source = self;

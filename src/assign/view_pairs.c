@@ -10,13 +10,6 @@ typedef struct {
     double *costs;
 } pairs;
 
-static wf_row read_row(const wf_table *table, int32_t row) {
-    const pairs *self = table->source;
-    int64_t start = self->starts[row];
-    return (wf_row){self->costs + start, self->columns + start,
-                    (int32_t)(self->starts[row + 1] - start)};
-}
-
 /* Counts each row's pairs, and then with `place` set puts them after those counted before. Pairs
  * that do not beat the threshold are of no use. */
 static void deal(const wf_costs *costs, const wf_view *view, bool place, pairs *self) {
@@ -50,8 +43,8 @@ static bool copy_pairs(const wf_costs *costs, wf_arena *arena, wf_view *view, pa
     deal(costs, view, false, self);
     for (int32_t row = 0; row < rows; row++)
         self->starts[row + 2] += self->starts[row + 1];
-    self->columns = WF_NEW(arena, int32_t, self->starts[rows + 1]);
-    self->costs = WF_NEW(arena, double, self->starts[rows + 1]);
+    self->columns = WF_ZEROED(arena, int32_t, self->starts[rows + 1] + WF_SPARE_PAIRS);
+    self->costs = WF_ZEROED(arena, double, self->starts[rows + 1] + WF_SPARE_PAIRS);
     if (arena->failed)
         return false;
     deal(costs, view, true, self);
@@ -60,13 +53,12 @@ static bool copy_pairs(const wf_costs *costs, wf_arena *arena, wf_view *view, pa
 }
 
 bool wf_view_pairs(const wf_costs *costs, wf_arena *arena, wf_view *view) {
-    pairs *self = WF_NEW(arena, pairs, 1);
-    if (!self)
-        return false;
-    *self = (pairs){costs->starts, costs->columns, costs->values};
-    view->table.sparse = true;
-    view->table.read = read_row;
-    view->table.source = self;
+    pairs listed = {costs->starts, costs->columns, costs->values};
     bool unchanged = view->rows == WF_ROWS && view->factor == 1 && view->ceiling == INFINITY;
-    return unchanged || copy_pairs(costs, arena, view, self);
+    if (!unchanged && !copy_pairs(costs, arena, view, &listed))
+        return false;
+    view->table.starts = listed.starts;
+    view->table.cell_columns = listed.columns;
+    view->table.cells = listed.costs;
+    return true;
 }

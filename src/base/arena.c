@@ -12,7 +12,16 @@ struct wf_block {
 static void *add_block(wf_arena *arena, size_t count, size_t size, bool zeroed) {
     size_t bytes = 0;
     wf_block *block = NULL;
-    if (!__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX - sizeof *block)
+    bool fits = !__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX - sizeof *block;
+#ifndef __SANITIZE_ADDRESS__
+    if (fits && !zeroed && bytes < arena->lent_size) {
+        size_t taken = (bytes + sizeof *block - 1) / sizeof *block * sizeof *block;
+        arena->lent += taken;
+        arena->lent_size -= taken;
+        return arena->lent - taken;
+    }
+#endif
+    if (fits)
         block = zeroed ? calloc(1, sizeof *block + bytes) : malloc(sizeof *block + bytes);
     if (!block) {
         arena->failed = true;

@@ -11,6 +11,10 @@ typedef struct wf_block wf_block;
 typedef struct {
     wf_block *newest; /* doubles as the mark for wf_arena_release */
     bool failed;      /* stays set, so that one test serves a run of allocations */
+    /* Memory that the owner may lend, aligned as malloc's is at both ends. It is used first, and
+     * only once. */
+    char *lent;
+    size_t lent_size;
 } wf_arena;
 
 /* Room for `count` items, not cleared; NULL, with `failed` set, where there is none. */

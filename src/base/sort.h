@@ -51,6 +51,11 @@ static inline int64_t wf_signed_key(double value) {
     return value < 0 ? -wf_wide_key(-value) : wf_wide_key(value);
 }
 
+/* A key that sorts as the first six digits of a number that is not negative. */
+static inline wf_keyed wf_coarse_key(double value, int32_t index) {
+    return wf_key((uint32_t)(wf_wide_key(value) >> 31), index);
+}
+
 /* Sorts a few dozen keys that all differ, with no branch on them: each goes to the place that the
  * smaller ones leave. `keys` has two vectors' room to spare. */
 static inline void wf_sort_few(const int32_t *keys, int32_t count, int32_t *sorted) {

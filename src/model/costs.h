@@ -5,6 +5,9 @@
 #include "model/labels.h"
 #include "wayfare.h"
 
+/* The arrays of a sparse problem end with this many zeros, for vector loads to run into. */
+enum { WF_SPARE_PAIRS = 8 };
+
 struct wf_costs {
     /* Always gives the numbers of rows and columns. Its data are the matrix, if there is one. */
     wf_array array;

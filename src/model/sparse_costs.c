@@ -120,8 +120,10 @@ static void drop_forbidden(wf_costs *costs) {
 static wf_status fill(wf_costs *costs, const wf_pair *pairs, int64_t count, int64_t repeat[2],
                       wf_error *error) {
     int64_t *starts = costs->starts = calloc((size_t)costs->array.rows + 1, sizeof *starts);
-    int32_t *columns = costs->columns = reallocarray(NULL, (size_t)count + 1, sizeof *columns);
-    double *values = costs->values = reallocarray(NULL, (size_t)count + 1, sizeof *values);
+    int32_t *columns = costs->columns =
+        reallocarray(NULL, (size_t)count + WF_SPARE_PAIRS, sizeof *columns);
+    double *values = costs->values =
+        reallocarray(NULL, (size_t)count + WF_SPARE_PAIRS, sizeof *values);
     if (!starts || !columns || !values)
         return wf_out_of_memory(error);
     int64_t longest = 0;
@@ -136,6 +138,8 @@ static wf_status fill(wf_costs *costs, const wf_pair *pairs, int64_t count, int6
     WF_TRY(sort_rows(costs, pairs, longest, repeat, error));
     if (forbidden)
         drop_forbidden(costs);
+    memset(columns + starts[costs->array.rows], 0, WF_SPARE_PAIRS * sizeof *columns);
+    memset(values + starts[costs->array.rows], 0, WF_SPARE_PAIRS * sizeof *values);
     return WF_OK;
 }
 

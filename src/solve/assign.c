@@ -10,11 +10,10 @@
 #include "model/matching.h"
 #include "solve/crowding.h"
 
-#include <float.h>
 #include <math.h>
 
-/* Duals this many times the chosen costs still leave those twelve digits. */
-#define TRUSTED_RATIO 1e3
+/* Duals this many times the chosen costs still leave those eleven digits. */
+#define TRUSTED_RATIO 1e4
 /* Sums along a path of costs above the first could overflow, but not once scaled by the second. */
 #define LARGE_COST 1e290
 #define SMALL_SCALE 0x1p-64
@@ -67,12 +66,6 @@ static wf_status inspect_costs(request *self, wf_error *error) {
     return WF_OK;
 }
 
-static double largest_of(const double *values, int32_t count, double largest) {
-    for (int32_t i = 0; i < count; i++)
-        largest = isnan(values[i]) ? INFINITY : WF_MAX(largest, fabs(values[i]));
-    return largest;
-}
-
 static wf_outcome run_hungarian(request *self, bool warm) {
     const wf_table *table = &self->view.table;
     wf_solution *solution = &self->solution;
@@ -80,10 +73,10 @@ static wf_outcome run_hungarian(request *self, bool warm) {
         memset(solution->column_duals, 0, (size_t)table->columns * sizeof(double));
     wf_reduce_rows(table, true, solution);
     solution->warm = warm;
-    solution->largest_dual = largest_of(solution->column_duals, table->columns, 0);
+    solution->largest_dual = wf_largest_size(solution->column_duals, table->columns, 0);
     wf_outcome outcome = wf_hungarian(table, &self->budget, &self->arena, solution);
     solution->largest_dual =
-        largest_of(solution->column_duals, table->columns, solution->largest_dual);
+        wf_largest_size(solution->column_duals, table->columns, solution->largest_dual);
     return outcome;
 }
 
@@ -91,23 +84,18 @@ static wf_outcome attempt(request *self, double scale, bool careful) {
     const wf_assign_options *options = self->options;
     const wf_table *table = &self->view.table;
     wf_arena *arena = &self->arena;
-    if (!wf_view_costs(self->costs, options->objective, scale, arena, &self->view))
-        return WF_NO_MEMORY;
-    double *duals = WF_NEW(arena, double, (size_t)table->rows + (size_t)table->columns);
-    int32_t *partners = WF_NEW(arena, int32_t, (size_t)table->rows + (size_t)table->columns);
-    if (arena->failed)
-        return WF_NO_MEMORY;
     wf_solution *solution = &self->solution;
-    *solution = (wf_solution){.column_of = partners,
-                              .row_of = partners + table->rows,
-                              .row_duals = duals,
-                              .column_duals = duals + table->rows};
-    bool warm = options->duals && !careful &&
+    if (!wf_view_costs(self->costs, options->objective, scale, arena, &self->view) ||
+        !wf_solution_create(table, arena, solution))
+        return WF_NO_MEMORY;
+    bool can_warm = !careful && (options->method == WF_ASSIGN_HUNGARIAN || !wf_is_tiny(table));
+    bool warm = options->duals && can_warm &&
                 wf_predict_duals(options->duals, self->costs, &self->view, arena, solution);
     if (warm && options->repair == WF_REPAIR_PEEL) {
         wf_reduce_rows(table, false, solution);
         wf_peel_duals(table, arena, solution->row_duals, solution->column_duals);
-        warm = largest_of(duals, table->rows + table->columns, 0) < LARGE_COST;
+        warm = wf_largest_size(solution->row_duals, table->rows, 0) < LARGE_COST &&
+               wf_largest_size(solution->column_duals, table->columns, 0) < LARGE_COST;
     }
     if (arena->failed)
         return WF_NO_MEMORY;
@@ -156,25 +144,38 @@ static double fill_matching(request *self) {
     return largest;
 }
 
+static bool was_interrupted(wf_outcome outcome) {
+    return outcome == WF_STOPPED || outcome == WF_NO_MEMORY;
+}
+
+/* Whether nothing came near overflow, and the duals were at most `ratio` times the chosen costs. */
+static bool is_trusted(request *self, wf_outcome outcome, double ratio) {
+    double largest_dual = self->solution.largest_dual;
+    if (outcome != WF_SOLVED || largest_dual >= LARGE_COST)
+        return false;
+    double chosen = fill_matching(self);
+    return chosen < LARGE_COST && !(largest_dual > ratio * chosen);
+}
+
+static wf_outcome attempt_carefully(request *self, wf_outcome first) {
+    bool large = self->largest_cost >= LARGE_COST;
+    if (first == WF_STUCK && !large && self->solution.largest_dual < LARGE_COST)
+        return first;
+    wf_outcome outcome = attempt(self, 1, true);
+    if (!large || was_interrupted(outcome) || is_trusted(self, outcome, INFINITY))
+        return outcome;
+    return attempt(self, SMALL_SCALE, true);
+}
+
 static wf_status solve(request *self, wf_error *error) {
     if (self->options->method == WF_ASSIGN_HUNGARIAN)
         WF_TRY(inspect_costs(self, error));
     wf_outcome outcome = attempt(self, 1, false);
-    double largest_dual = self->solution.largest_dual;
-    if (outcome == WF_SOLVED && largest_dual < LARGE_COST) {
-        double chosen = fill_matching(self);
-        if (chosen < LARGE_COST && largest_dual <= TRUSTED_RATIO * chosen)
-            return WF_OK;
-    }
-    if (outcome != WF_STOPPED && outcome != WF_NO_MEMORY) {
+    if (is_trusted(self, outcome, TRUSTED_RATIO))
+        return WF_OK;
+    if (!was_interrupted(outcome)) {
         WF_TRY(inspect_costs(self, error));
-        bool large = self->largest_cost >= LARGE_COST;
-        if (outcome != WF_STUCK || large || largest_dual >= LARGE_COST)
-            outcome = attempt(self, 1, true);
-        if (large && (outcome == WF_STUCK || outcome == WF_BAD_COST ||
-                      (outcome == WF_SOLVED && (self->solution.largest_dual >= LARGE_COST ||
-                                                fill_matching(self) >= LARGE_COST))))
-            outcome = attempt(self, SMALL_SCALE, true);
+        outcome = attempt_carefully(self, outcome);
     }
     if (outcome == WF_STUCK)
         return wf_name_crowd(self->costs, &self->view, &self->solution, &self->arena, error);
@@ -183,9 +184,9 @@ static wf_status solve(request *self, wf_error *error) {
     if (outcome != WF_SOLVED)
         return wf_out_of_memory(error);
     fill_matching(self);
-    wf_matching *matching = self->matching;
-    if (largest_of(matching->row_duals, matching->rows,
-                   largest_of(matching->column_duals, matching->columns, 0)) > DBL_MAX)
+    const wf_matching *matching = self->matching;
+    if (wf_largest_size(matching->row_duals, matching->rows, 0) == INFINITY ||
+        wf_largest_size(matching->column_duals, matching->columns, 0) == INFINITY)
         return wf_fail(error, WF_ERR_INPUT,
                        "the costs are so large that their duals overflow; scale them down");
     return WF_OK;
@@ -198,7 +199,11 @@ wf_status wf_assign(const wf_costs *costs, const wf_assign_options *options, wf_
     if (!costs || !out)
         return wf_fail(error, WF_ERR_INPUT, "costs and out must not be NULL");
     wf_assign_options defaults = wf_assign_options_default();
-    request self = {.costs = costs, .options = options ? options : &defaults};
+    /* For a small problem, allocating would take as long as solving. */
+    max_align_t room[256];
+    request self = {.costs = costs,
+                    .options = options ? options : &defaults,
+                    .arena = {.lent = (char *)room, .lent_size = sizeof room}};
     WF_TRY(check_options(self.options, error));
     WF_TRY(wf_check_objective(costs, self.options->objective, error));
     /* An exact answer takes as long as it takes. */

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define PROVEN "no matching exists (proven): "
+
 typedef struct {
     char text[200];
 } name_list;
@@ -15,7 +17,7 @@ static name_list list_names(const wf_costs *costs, wf_side side, const bool *mem
     const char *quote = costs->labels[side].count > 0 ? "'" : "";
     size_t length = 0;
     int32_t named = 0;
-    for (int32_t i = 0; named < count && named < 12 && length < 80; i++) {
+    for (int32_t i = 0; named < count && named < 12 && length < 60; i++) {
         if (!member[i])
             continue;
         wf_id_buffer buffer;
@@ -28,6 +30,27 @@ static name_list list_names(const wf_costs *costs, wf_side side, const bool *mem
     if (named < count)
         snprintf(list.text + length, sizeof list.text - length, " and %d more", count - named);
     return list;
+}
+
+static wf_status describe(const wf_costs *costs, const wf_view *view, const bool *rows,
+                          const bool *columns, int32_t count, wf_error *error) {
+    const char *own = view->rows == WF_ROWS ? "row" : "column";
+    const char *other = view->rows == WF_ROWS ? "column" : "row";
+    const char *remedy = "allow more pairs, or give a threshold to make matching optional";
+    name_list crowd = list_names(costs, view->rows, rows, count);
+    if (count == 1)
+        return wf_fail(error, WF_ERR_INFEASIBLE, PROVEN "every %s is forbidden to %s %s; %s", other,
+                       own, crowd.text, remedy);
+    /* Where all but one are in the set, that one is the news. */
+    char hint[128] = "";
+    for (int32_t i = 0; count == view->table.columns && i < count; i++)
+        if (!columns[i])
+            snprintf(hint, sizeof hint, ", as none may take %s",
+                     wf_name_side(costs, view->columns, i).text);
+    return wf_fail(error, WF_ERR_INFEASIBLE,
+                   PROVEN "%d %ss (%s) compete for only %d %s%s (%s)%s; %s", count, own, crowd.text,
+                   count - 1, other, count > 2 ? "s" : "",
+                   list_names(costs, view->columns, columns, count - 1).text, hint, remedy);
 }
 
 /* Every column that these rows may take is held by one of them (Hall's condition). */
@@ -54,16 +77,5 @@ wf_status wf_name_crowd(const wf_costs *costs, const wf_view *view, const wf_sol
             queue[count++] = solution->row_of[column];
         }
     }
-    const char *own = view->rows == WF_ROWS ? "row" : "column";
-    const char *other = view->rows == WF_ROWS ? "column" : "row";
-    const char *remedy = "allow more pairs, or give a threshold to make matching optional";
-    if (count == 1)
-        return wf_fail(error, WF_ERR_INFEASIBLE,
-                       "no matching exists (proven): every %s is forbidden to %s; %s", other,
-                       wf_name_side(costs, view->rows, solution->stuck).text, remedy);
-    return wf_fail(error, WF_ERR_INFEASIBLE,
-                   "no matching exists (proven): %d %ss (%s) compete for only %d %s%s (%s); %s",
-                   count, own, list_names(costs, view->rows, rows, count).text, count - 1, other,
-                   count > 2 ? "s" : "", list_names(costs, view->columns, columns, count - 1).text,
-                   remedy);
+    return describe(costs, view, rows, columns, count, error);
 }
