@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from statistics import median
 
 from bench.solver import Run
 from bench.suite import Results, Suite
@@ -66,6 +67,15 @@ def split_sides(runs: list[Run]) -> tuple[list[Run], list[Run]]:
 
 def megabytes(runs: list[Run]) -> float:
     return max(run.details["megabytes"] for run in runs)
+
+
+def certain_share(runs: list[Run]) -> float:
+    """The median share of a tour that is proved necessary: without a bound, none of it."""
+    return median(run.details.get("bound", 0) / run.cost for run in runs)
+
+
+def gap_to_bound(runs: list[Run]) -> str:
+    return above(1, share) if (share := certain_share(runs)) else "no bound"
 
 
 def provenance(suite: Suite, results: Results) -> str:

@@ -49,11 +49,10 @@ class Bounds(Suite):
 
 def row(runs: list[Run]) -> list[str]:
     first = runs[0]
-    # The share of the tour that is proved necessary: without a bound, none of it.
-    certain = median(run.details.get("bound", 0) / run.cost for run in runs)
-    gap, goal = report.above(1, certain) if certain else "no bound", report.ABSENT
+    gap, goal = report.gap_to_bound(runs), report.ABSENT
     if (first.instance, first.limit) == (GOAL_CASE, GOAL_SECONDS):
-        gap, goal = report.judged(gap, met=certain * (1 + GOAL_GAP) >= 1), f"{GOAL_GAP:.0%}"
+        met = report.certain_share(runs) * (1 + GOAL_GAP) >= 1
+        gap, goal = report.judged(gap, met=met), f"{GOAL_GAP:.0%}"
     known = [report.ABSENT] * 2
     if first.optimum:
         bound = median(run.details.get("bound", 0) for run in runs)

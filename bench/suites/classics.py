@@ -37,6 +37,7 @@ class Classics(Suite):
 
     def tables(self, results: Results) -> str:
         header = ["instance", "method", "whole command", "goal", "library call", "peak memory"]
+        header.append("tour above its bound")
         rows = (row(case, runs) for case, runs in results.cases.items())
         return f"{report.seeds_taken(results.settings.seeds)}\n\n{report.table(header, rows)}"
 
@@ -49,4 +50,5 @@ def row(case: str, runs: list[Run]) -> list[str]:
         f"under {GOALS[case]} s",
         report.duration(median(run.details["library_seconds"] for run in runs)),
         report.judged(f"{megabytes:.0f} MB", met=megabytes * 1e6 < runs[0].size ** 2),
+        report.gap_to_bound(runs),
     ]

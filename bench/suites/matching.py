@@ -11,7 +11,9 @@ from bench.suite import Results, Settings, Suite
 from bench.wayfare import WAYFARE
 
 LEMON = "LEMON"
-NEIGHBOURS, ROUNDS, GOAL = 10, 3, 1
+NEIGHBOURS, GOAL = 10, 1
+# Turns on each graph, by its size. Only short calls need repeating.
+ROUNDS = {1000: 9, 10_000: 3, 100_000: 1}
 
 
 class Matching(Suite):
@@ -27,7 +29,7 @@ class Matching(Suite):
         return [] if LEMON_DRIVER.exists() else [LEMON]
 
     def cases(self, data: Data, settings: Settings) -> list[str]:
-        return ["1000", "10000", "100000"]
+        return [str(size) for size in ROUNDS]
 
     def run_wayfare(
         self, case: str, data: Data, settings: Settings, peer_runs: list[Run]
@@ -43,7 +45,7 @@ class Matching(Suite):
         if not self.missing_peers():
             calls[LEMON] = caller.lemon
         runs = []
-        for solver, call in [*calls.items()] * ROUNDS:
+        for solver, call in [*calls.items()] * ROUNDS.get(size, 1):
             seconds, mates = call()
             cost = matching_cost(graph, mates)
             runs.append(Run.of_call(solver, f"uniform{size}", size, seed, seconds, cost))
