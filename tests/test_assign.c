@@ -288,7 +288,12 @@ static uint32_t named(const wf_error *error, wf_side side) {
     return set;
 }
 
-static void assert_crowded(const puzzle *problem, const wf_error *error) {
+static void assert_crowded(const puzzle *problem, wf_error *error) {
+    /* The message may go on to name the only one that is outside the set. */
+    wf_error whole = *error;
+    char *hint = strstr(error->message, "as none may take");
+    if (hint)
+        *hint = 0;
     /* A square may blame either side; otherwise only the shorter must be matched. */
     bool turned = problem->rows == problem->columns ? __builtin_popcount(named(error, WF_COLUMNS)) >
                                                           __builtin_popcount(named(error, WF_ROWS))
@@ -303,6 +308,8 @@ static void assert_crowded(const puzzle *problem, const wf_error *error) {
     }
     assert_says(error, "(proven)");
     assert_int_equal(named(error, !side), allowed);
+    if (hint)
+        assert_int_equal(named(&whole, !side), (1U << problem->rows) - 1);
     assert_true(__builtin_popcount(allowed) < __builtin_popcount(crowd));
 }
 
