@@ -59,11 +59,11 @@ static wf_matching *certified(const wf_costs *costs, const wf_duals *duals) {
 /* These reach the coarse problem that is not copied, and the buffers of a tall matrix. */
 static void large_matrices_are_certified(void **state) {
     (void)state;
-    static const int32_t SHAPES[][2] = {{1100, 1100}, {900, 400}, {640, 610}, {500, 700}};
+    static const int32_t SIZES[][2] = {{1100, 1100}, {900, 400}, {640, 610}, {500, 700}};
     static const pattern KINDS[] = {PRODUCTS, COLLINEAR, EUCLIDEAN};
-    for (int32_t seed = 0; seed < COUNT(SHAPES) * COUNT(KINDS); seed++) {
-        const int32_t *shape = SHAPES[seed % COUNT(SHAPES)];
-        puzzle problem = plain_puzzle(seed, KINDS[seed % COUNT(KINDS)], shape[0], shape[1]);
+    for (int32_t seed = 0; seed < COUNT(SIZES) * COUNT(KINDS); seed++) {
+        const int32_t *size = SIZES[seed % COUNT(SIZES)];
+        puzzle problem = plain_puzzle(seed, KINDS[seed % COUNT(KINDS)], size[0], size[1]);
         wf_costs *costs = matrix_of(&problem);
         wf_matching_free(certified(costs, NULL));
         wf_costs_free(costs);
