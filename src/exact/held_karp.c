@@ -18,7 +18,10 @@
 #define WORK_PER_POINT 100.0
 #define WORK_PER_ENTRY 0.2
 #define EDGES_PER_NODE 5.0
-enum { PRICED_EDGES_PER_NODE = 8 };
+enum {
+    PRICED_EDGES_PER_NODE = 8,
+    MOST_FOR_ASCENT = 400000 /* nodes; the sparse graph would take more memory than the search */
+};
 
 typedef struct {
     wf_job *job;
@@ -41,6 +44,8 @@ double wf_work_for_one_tree(const wf_graph *graph) {
 }
 
 double wf_work_for_full_ascent(const wf_graph *graph) {
+    if (graph->count > MOST_FOR_ASCENT)
+        return wf_work_for_one_tree(graph);
     double steps = 80 + 7 * sqrt(graph->count);
     return steps * EDGES_PER_NODE * graph->count + 8 * wf_work_for_one_tree(graph);
 }

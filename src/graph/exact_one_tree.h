@@ -10,9 +10,11 @@ static inline int32_t wf_special_node(const wf_graph *graph) {
     return graph->hub == WF_NO_NODE ? 0 : graph->hub;
 }
 
-/* No sum overflows while every penalty is within this of zero. */
+/* While every penalty is within this of zero, no sum overflows, and an edge between points has a
+ * weight that is exact as a double. */
 static inline wf_cost wf_most_penalty(const wf_graph *graph) {
-    return WF_NO_EDGE / 4 / (graph->count + 4);
+    wf_cost most = WF_NO_EDGE / 4 / (graph->count + 4);
+    return graph->points ? WF_MIN(most, (wf_cost)1 << 51) : most;
 }
 
 /* Lists the tree's edges that are not fixed in `out`, which has room for one a node, with those of

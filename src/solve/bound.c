@@ -9,7 +9,7 @@
 /* What is kept back from a search for a target is lost to it, so that is less. */
 #define SHARE_BESIDE_TARGET 0.03
 /* The ascent's work, in the time of one iteration of the search, and in a second. */
-#define WORK_PER_ITERATION 6000.0
+#define WORK_PER_ITERATION 9000.0
 #define WORK_PER_SECOND 6e7
 /* A quick bound is the first of these, or one tree where that is more. */
 #define QUICK_WORK 5e5
@@ -44,21 +44,29 @@ wf_bounding wf_plan_bound(wf_job *job, bool quick) {
     return (wf_bounding){job, {work, seconds}, reserved, .due = true};
 }
 
-/* The assignment relaxation gives a directed graph a far better start than zeros do. */
-static bool raise_bound(wf_bounding *self, const wf_candidates *known, wf_held_karp *found) {
+static wf_foothold foothold_of(const wf_search *search) {
+    if (search && search->candidates.graph)
+        return (wf_foothold){&search->candidates.edges, search->candidates.penalties};
+    return (wf_foothold){NULL, search ? search->penalties : NULL};
+}
+
+static bool raise_bound(wf_bounding *self, wf_foothold start, wf_held_karp *found) {
     wf_job *job = self->job;
-    wf_cycle_cover cover = {0};
-    if (!known && job->graph->space == WF_SPACE_DIRECTED && !wf_find_cycle_cover(job, &cover))
-        return false;
+    /* The assignment relaxation gives a directed graph a far better start than zeros do. */
+    if (!start.penalties && job->graph->space == WF_SPACE_DIRECTED) {
+        wf_cycle_cover cover;
+        if (!wf_find_cycle_cover(job, &cover))
+            return false;
+        start.penalties = cover.penalties;
+    }
     wf_allowance left = {self->allowance.work,
                          fmin(self->allowance.seconds, job->budget->deadline - wf_now())};
     if (job->budget->options->time == 0)
         left.seconds = INFINITY;
-    wf_foothold start = {known ? &known->edges : NULL, known ? known->penalties : cover.penalties};
     return wf_raise_held_karp(job, start, left, found);
 }
 
-bool wf_find_bound(wf_bounding *bounding, const wf_candidates *known) {
+bool wf_find_bound(wf_bounding *bounding, const wf_search *search) {
     wf_job *job = bounding->job;
     wf_budget *whole = job->budget;
     if (!bounding->due)
@@ -74,7 +82,7 @@ bool wf_find_bound(wf_bounding *bounding, const wf_candidates *known) {
     own.deadline = fmin(whole->deadline, wf_now() + bounding->allowance.seconds);
     wf_held_karp found = {0};
     job->budget = &own;
-    bool done = raise_bound(bounding, known && known->graph ? known : NULL, &found);
+    bool done = raise_bound(bounding, foothold_of(search), &found);
     job->budget = whole;
     bounding->penalties = found.penalties;
     whole->next_report = own.next_report;

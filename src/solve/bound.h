@@ -4,7 +4,7 @@
 
 #include "exact/held_karp.h"
 #include "solve/request.h"
-#include "tour/candidates.h"
+#include "tour/engine.h"
 
 typedef struct {
     wf_job *job;
@@ -19,9 +19,9 @@ typedef struct {
 wf_bounding wf_plan_bound(wf_job *job, bool quick);
 
 /* Raises the job's bound if that is still due. It works in the time kept back even where the search
- * has reached its limit, but not after a proof, a target or a cancelling. `known` are the engine's
- * candidates, if it has any. Fails only for want of memory. */
-bool wf_find_bound(wf_bounding *bounding, const wf_candidates *known);
+ * has reached its limit, but not after a proof, a target or a cancelling. It starts from
+ * what the `search` knows, which may be NULL. Fails only for want of memory. */
+bool wf_find_bound(wf_bounding *bounding, const wf_search *search);
 
 /* Sets the request's bound quickly, for a method that does not use the tour engine. It comes before
  * the method, which may then use all that is left of the budget. */

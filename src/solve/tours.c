@@ -47,9 +47,9 @@ static bool search(const solver *self, wf_job *job, wf_bounding *bounding) {
     if (!wf_begin_search(&search, job, self->initial))
         return false;
     /* Whoever names a target waits for that, so there the bound comes last. */
-    if (job->goal < 0 && !wf_find_bound(bounding, &search.candidates))
+    if (job->goal < 0 && !wf_find_bound(bounding, &search))
         return false;
-    return wf_search_on(&search, WF_ALL_ROUNDS) && wf_find_bound(bounding, &search.candidates);
+    return wf_search_on(&search, WF_ALL_ROUNDS) && wf_find_bound(bounding, &search);
 }
 
 static bool anneal(wf_job *job, wf_bounding *bounding) {

@@ -31,29 +31,31 @@ bool wf_build_tour(wf_job *job, wf_initial initial) {
 }
 
 /* Spends the region's iterations: first on a descent, and what is left on kicks. */
-static bool improve_region(wf_job *job, const void *effort) {
+static bool improve_region(wf_job *job, const void *effort, const wf_cost **penalties) {
     wf_candidates candidates;
-    return wf_survey(job, WF_EFFORT_THOROUGH, NULL, &candidates) &&
-           wf_polish(job, *(const wf_effort *)effort, &candidates) &&
-           wf_wander(job, &candidates, INT64_MAX);
+    if (!wf_survey(job, WF_EFFORT_THOROUGH, NULL, &candidates) ||
+        !wf_polish(job, *(const wf_effort *)effort, &candidates))
+        return false;
+    *penalties = candidates.penalties;
+    return wf_wander(job, &candidates, INT64_MAX);
 }
 
-static bool pass(wf_job *job, const wf_neighbours *neighbours, wf_effort effort,
-                 double kicks_per_node) {
+static bool pass(wf_search *self, wf_effort effort, double kicks_per_node) {
     wf_pass plan = {.region_size = REGION_SIZE,
                     .iterations_per_node = 1.0 / WF_NODES_PER_POLISHING_ITERATION + kicks_per_node,
                     .improve = improve_region,
-                    .context = &effort};
-    return wf_job_over(job, 0) || wf_pass_over_regions(job, neighbours, &plan);
+                    .context = &effort,
+                    .penalties = self->penalties};
+    return wf_job_over(self->job, 0) || wf_pass_over_regions(self->job, &self->neighbours, &plan);
 }
 
 static bool begin_by_regions(wf_search *self, wf_initial initial) {
     wf_job *job = self->job;
     const wf_graph *graph = job->graph;
     int32_t enough = graph->points && initial.count == 0 ? graph->count / NODES_PER_LAST_PATH : 1;
-    if (!build(job, initial, enough, &self->neighbours) ||
-        !pass(job, &self->neighbours, WF_EFFORT_QUICK, 0) ||
-        !pass(job, &self->neighbours, WF_EFFORT_THOROUGH, 0))
+    self->penalties = WF_ZEROED(job->arena, wf_cost, graph->count);
+    if (!self->penalties || !build(job, initial, enough, &self->neighbours) ||
+        !pass(self, WF_EFFORT_QUICK, 0) || !pass(self, WF_EFFORT_THOROUGH, 0))
         return false;
     return graph->count > MOST_FOR_WHOLE || wf_job_over(job, 0) ||
            (wf_survey(job, WF_EFFORT_THOROUGH, NULL, &self->candidates) &&
@@ -66,7 +68,7 @@ static bool kick_by_regions(wf_search *self) {
     self->kicks_per_node = WF_MIN(1.5 * kicks, MOST_KICKS_PER_NODE);
     self->rounds.stalled = wf_budget_open_ended(job->budget) &&
                            wf_budget_outlook(job->budget) < kicks * job->graph->count;
-    return self->rounds.stalled || pass(job, &self->neighbours, WF_EFFORT_THOROUGH, kicks);
+    return self->rounds.stalled || pass(self, WF_EFFORT_THOROUGH, kicks);
 }
 
 static bool start_undirected(wf_job *job, wf_initial initial, wf_candidates *candidates) {

@@ -9,7 +9,8 @@
 typedef struct {
     wf_job *job;
     wf_candidates candidates; /* without a `graph` while the work goes by regions */
-    wf_neighbours neighbours; /* for that work */
+    wf_neighbours neighbours; /* for that work, */
+    wf_cost *penalties;       /* and what it found */
     wf_rounds rounds;
     double kicks_per_node; /* in the next pass over the regions */
 } wf_search;

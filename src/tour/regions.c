@@ -82,8 +82,13 @@ static bool solve_region(const sweep *self, region *part, wf_arena *arena) {
     wf_tour_follow_order(&job.best, &graph);
     wf_cost before = job.best.length;
     job.goal = before - (whole->best.length - wf_job_goal(whole));
-    if (!self->pass->improve(&job, self->pass->context))
+    const wf_cost *penalties = NULL;
+    if (!self->pass->improve(&job, self->pass->context, &penalties))
         return false;
+    /* A node at the border has a fixed edge that the whole graph lacks, and may be shared. */
+    for (int32_t i = 0; i < graph.count; i++)
+        if (wf_free_ends(&graph, i) == wf_free_ends(whole->graph, part->nodes[i]))
+            self->pass->penalties[part->nodes[i]] = penalties[i];
     part->gain = before - job.best.length;
     part->iterations = budget.iterations;
     memcpy(part->links, job.best.links, (size_t)graph.count * sizeof *part->links);

@@ -12,9 +12,11 @@
 typedef struct {
     int32_t region_size;
     double iterations_per_node;
-    /* Improves the best tour of a region's job, which has one thread. */
-    bool (*improve)(wf_job *region, const void *context);
+    /* Improves the best tour of a region's job, which has one thread, and gives the penalties that
+     * it found on the way. */
+    bool (*improve)(wf_job *region, const void *context, const wf_cost **penalties);
     const void *context;
+    wf_cost *penalties; /* of the whole graph, where the regions' are gathered */
 } wf_pass;
 
 /* Improves every region once. */
