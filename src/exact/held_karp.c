@@ -16,9 +16,10 @@
 /* A leg's work, as a multiple of its pricing's. */
 #define CLIMB_PER_PRICING 5.0
 #define WORK_PER_POINT 100.0
-#define WORK_PER_ENTRY 0.2
+#define WORK_PER_ENTRY 0.4
 #define EDGES_PER_NODE 5.0
 enum {
+    FEWEST_LEGS = 4, /* where the work allows, since the first often finds edges missing */
     PRICED_EDGES_PER_NODE = 8,
     MOST_FOR_ASCENT = 400000 /* nodes; the sparse graph would take more memory than the search */
 };
@@ -92,7 +93,8 @@ static bool begin_climbing(ascent *self, const wf_edges *known) {
         memcpy(self->edges.items, known->items, (size_t)known->count * sizeof(wf_edge));
     } else {
         wf_neighbours neighbours;
-        wf_neighbourhood shape = {.nearest = graph->points ? 5 : 8, .penalties = self->penalties};
+        wf_neighbourhood shape = {
+            .nearest = graph->points ? 5 : 8, .per_quadrant = 1, .penalties = self->penalties};
         if (!wf_find_neighbours(graph, shape, job->budget, job->team, job->arena, &neighbours) ||
             !wf_neighbour_edges(graph, &neighbours, spare, job->budget, job->arena, &self->edges))
             return false;
@@ -114,7 +116,9 @@ static bool climb(ascent *self) {
     wf_one_tree *tree = wf_one_tree_create(graph, &self->edges, wf_special_node(graph), job->arena);
     if (!tree)
         return false;
-    double end = self->out->work + CLIMB_PER_PRICING * self->tree_work;
+    double leg = fmin(CLIMB_PER_PRICING * self->tree_work,
+                      fmax(self->left.work / FEWEST_LEGS, 2 * self->tree_work));
+    double end = self->out->work + leg;
     double most = (double)wf_most_penalty(graph);
     double best = -INFINITY;
     while (progress(self) < 1 && self->out->work < end && !is_over(self)) {

@@ -12,8 +12,8 @@
 #define WORK_PER_ITERATION 9000.0
 #define WORK_PER_SECOND 6e7
 /* A quick bound is the first of these, or one tree where that is more. */
-#define QUICK_WORK 5e5
-#define QUICK_SHARE 0.3 /* of a full ascent */
+#define QUICK_WORK 1e6
+#define QUICK_SHARE 0.4 /* of a full ascent */
 
 /* A run without limits has at least about this many iterations, or all that it may have. */
 static double iterations_ahead(const wf_job *job) {

@@ -151,6 +151,17 @@ static double constant_cost(const wf_reduction *self) {
     return cost;
 }
 
+static bool has_whole_costs(const wf_problem *problem) {
+    if (problem->rounding != WF_ROUND_NONE || problem->metric != WF_METRIC_MATRIX)
+        return problem->rounding != WF_ROUND_NONE;
+    for (size_t i = 0; i < (size_t)problem->count * (size_t)problem->count; i++) {
+        double entry = problem->matrix[i];
+        if (fabs(entry) < 0x1p53 && entry != (double)(int64_t)entry)
+            return false;
+    }
+    return true;
+}
+
 /* A rounded cost is a whole number of steps. */
 static double steps_per_cost(const wf_problem *problem) {
     return problem->rounding == WF_ROUND_TRUNCATE1 ? 10 : 1;
@@ -168,8 +179,8 @@ void wf_scale_costs(wf_reduction *reduction, double most) {
     double scale = ldexp(1, span > 0 ? WF_MIN(ilogb(longest) - ilogb(span) - 1, 900) : 0);
 
     double steps = steps_per_cost(problem);
-    reduction->exact = rounded && scale >= steps;
-    if (reduction->exact) {
+    reduction->exact = reduction->whole && scale >= steps;
+    if (reduction->exact && rounded) {
         graph->unit = (wf_cost)WF_MIN(scale / steps, FINEST_UNIT);
         graph->factor = stretch * steps;
         graph->bias = problem->rounding == WF_ROUND_NEAREST     ? 0.5
@@ -178,8 +189,8 @@ void wf_scale_costs(wf_reduction *reduction, double most) {
                                                                 : 1 - SLACK;
         reduction->scale = steps * (double)graph->unit;
     } else {
-        graph->unit = 1;
-        graph->factor = stretch * scale;
+        graph->unit = reduction->exact ? (wf_cost)scale : 1;
+        graph->factor = stretch * scale / (double)graph->unit;
         graph->bias = 0.5;
         reduction->scale = scale;
     }
@@ -244,7 +255,7 @@ double wf_cost_of_bound(const wf_reduction *reduction, wf_cost length) {
     cost -= rounded_twins(reduction) / steps;
     if (!reduction->exact)
         cost -= problem->count * leg_error(reduction);
-    if (problem->rounding != WF_ROUND_NONE)
+    if (reduction->whole)
         cost = ceil(cost * steps) / steps;
     return graph->least == 0 && !(cost > 0) ? 0 : cost;
 }
@@ -274,6 +285,7 @@ wf_status wf_reduce(const wf_problem *problem, wf_arena *arena, wf_reduction *ou
         add_node(out, problem->count);
     }
     WF_TRY(fix_edges(out, arena, error));
+    out->whole = has_whole_costs(problem);
     wf_scale_costs(out, wf_measure_costs(problem, &out->graph));
     return WF_OK;
 }

@@ -10,7 +10,8 @@ typedef struct {
     wf_graph graph;
     int32_t *nodes; /* of each stop, then of the hub: its (entry) node; WF_NO_NODE for a twin */
     int32_t *twins; /* of each stop: the next at the same place that has no node; may be NULL */
-    bool exact;     /* costs are rounded, and the graph has them to the last digit */
+    bool whole;     /* costs are rounded, or are whole numbers as they stand */
+    bool exact;     /* and the graph has them to the last digit */
     double scale, offset; /* a plan costs its tour's length / scale + offset */
 } wf_reduction;
 
