@@ -150,6 +150,8 @@ static void bounds_never_exceed_the_optimum(void **state) {
                            : INFINITY;
         require_valid(&problem, bound, optimum);
         close += bound >= optimum - 0.02 * fabs(optimum) || bound == optimum;
+        if (seed % FAMILIES == WHOLE_COSTS && problem.problem->rounding == WF_ROUND_NONE)
+            assert_true(bound == floor(bound));
         tear_down(&self, &problem);
     }
     assert_true(close > 0.7 * count);
@@ -247,6 +249,30 @@ static void bounds_are_close(void **state) {
     }
 }
 
+/* Climbing costs extra, so a cluster on a hill is far dearer to enter than to leave. The assignment
+ * relaxation stays within the clusters, and knows nothing of that. */
+static void directed_bounds_are_close_among_hills(void **state) {
+    (void)state;
+    enum { STOPS = 60 };
+    trial problem = begin_trial(3, STOPS);
+    double at[STOPS][2];
+    for (int32_t i = 0; i < 2 * STOPS; i++)
+        at[i / 2][i % 2] = draw_coordinate(&problem, CLUSTERS, i / 2, i % 2);
+    double *costs = draw_costs(&problem, DECIMAL_COSTS, 0);
+    for (int32_t from = 0; from < STOPS; from++)
+        for (int32_t to = 0; to < STOPS; to++) {
+            double distance = hypot(at[from][0] - at[to][0], at[from][1] - at[to][1]);
+            double *cost = &costs[from * STOPS + to];
+            *cost = distance * (1 + *cost / 50) + 30 * fmax(to % 5 - from % 5, 0);
+        }
+    adopt_costs(&problem, costs, false);
+    wf_options options = options_for(&problem, 1500);
+    wf_summary summary = summary_of(&problem, &options);
+    REQUIRE(&problem, summary.cost <= 1.05 * summary.bound, "%g for a bound of %g", summary.cost,
+            summary.bound);
+    end_trial(&problem);
+}
+
 static void bounds_keep_to_the_budget(void **state) {
     (void)state;
     trial problem = begin_trial(1, 1000);
@@ -294,6 +320,7 @@ int main(void) {
         cmocka_unit_test(cycle_covers_agree_with_brute_force),
         cmocka_unit_test(every_answer_has_a_bound),
         cmocka_unit_test(bounds_are_close),
+        cmocka_unit_test(directed_bounds_are_close_among_hills),
         cmocka_unit_test(bounds_keep_to_the_budget),
         cmocka_unit_test(a_tight_bound_ends_the_search),
     };

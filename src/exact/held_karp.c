@@ -15,9 +15,11 @@
 #define LAST_STRIDE 0.001
 /* A leg's work, as a multiple of its pricing's. */
 #define CLIMB_PER_PRICING 5.0
+#define MISLEADING_SHARE 0.01
 #define WORK_PER_POINT 100.0
 #define WORK_PER_ENTRY 0.4
 #define EDGES_PER_NODE 5.0
+#define DIRECTED_EFFORT 3.0 /* such graphs start further from their bound */
 enum {
     FEWEST_LEGS = 4, /* where the work allows, since the first often finds edges missing */
     PRICED_EDGES_PER_NODE = 8,
@@ -34,7 +36,9 @@ typedef struct {
     wf_edges edges, tree; /* the sparse graph, and the last complete 1-tree */
     int32_t room;         /* for edges */
     wf_cost *penalties;   /* the best of the last leg */
-    wf_cost bound;
+    double climbed;       /* their bound on the sparse graph, */
+    wf_cost priced;       /* and on the complete one */
+    wf_cost bound;        /* the best so far */
     wf_climber climber;
     wf_clusters clusters;
 } ascent;
@@ -48,7 +52,8 @@ double wf_work_for_full_ascent(const wf_graph *graph) {
     if (graph->count > MOST_FOR_ASCENT)
         return wf_work_for_one_tree(graph);
     double steps = 80 + 7 * sqrt(graph->count);
-    return steps * EDGES_PER_NODE * graph->count + 8 * wf_work_for_one_tree(graph);
+    double work = steps * EDGES_PER_NODE * graph->count + 8 * wf_work_for_one_tree(graph);
+    return graph->space == WF_SPACE_DIRECTED ? DIRECTED_EFFORT * work : work;
 }
 
 static bool is_over(const ascent *self) {
@@ -68,15 +73,14 @@ static double progress(const ascent *self) {
 static bool price(ascent *self) {
     wf_job *job = self->job;
     const wf_graph *graph = job->graph;
-    wf_cost bound = 0;
     if (!wf_exact_one_tree(graph, self->cells, self->penalties, job->budget, job->arena,
-                           &self->tree, &bound))
+                           &self->tree, &self->priced))
         return false;
     self->out->work += self->tree_work;
-    if (bound > self->bound) {
-        self->bound = bound;
+    if (self->priced > self->bound) {
+        self->bound = self->priced;
         memcpy(self->out->penalties, self->penalties, (size_t)graph->count * sizeof(wf_cost));
-        wf_job_raise_bound(job, bound);
+        wf_job_raise_bound(job, self->bound);
     }
     return true;
 }
@@ -108,6 +112,14 @@ static bool begin_climbing(ascent *self, const wf_edges *known) {
            wf_find_clusters(&self->clusters, graph, &spanning, &self->climber, job->arena);
 }
 
+/* While the sparse graph misleads, climbing far on it is wasted. */
+static double leg_work(const ascent *self) {
+    if (self->climbed - (double)self->priced > MISLEADING_SHARE * fabs(self->climbed))
+        return self->tree_work;
+    return fmin(CLIMB_PER_PRICING * self->tree_work,
+                fmax(self->left.work / FEWEST_LEGS, 2 * self->tree_work));
+}
+
 static bool climb(ascent *self) {
     wf_job *job = self->job;
     const wf_graph *graph = job->graph;
@@ -116,16 +128,14 @@ static bool climb(ascent *self) {
     wf_one_tree *tree = wf_one_tree_create(graph, &self->edges, wf_special_node(graph), job->arena);
     if (!tree)
         return false;
-    double leg = fmin(CLIMB_PER_PRICING * self->tree_work,
-                      fmax(self->left.work / FEWEST_LEGS, 2 * self->tree_work));
-    double end = self->out->work + leg;
+    double end = self->out->work + leg_work(self);
     double most = (double)wf_most_penalty(graph);
-    double best = -INFINITY;
+    self->climbed = -INFINITY;
     while (progress(self) < 1 && self->out->work < end && !is_over(self)) {
         double bound = wf_minimum_one_tree(tree, climber->penalties, climber->excess);
-        for (int32_t node = 0; bound > best && node < graph->count; node++)
+        for (int32_t node = 0; bound > self->climbed && node < graph->count; node++)
             self->penalties[node] = (wf_cost)WF_MAX(WF_MIN(climber->penalties[node], most), -most);
-        best = fmax(best, bound);
+        self->climbed = fmax(self->climbed, bound);
         double stride = FIRST_STRIDE * pow(LAST_STRIDE / FIRST_STRIDE, progress(self));
         wf_climb(climber, stride);
         wf_shift_clusters(&self->clusters, climber, stride);

@@ -51,10 +51,24 @@ static void place(wf_clusters *clusters, const branch *branches, int32_t number)
         clusters->items[clusters->count++] = (wf_cluster){.parent = around, .moat = moat};
 }
 
+/* Leaving a cluster may cost far more than entering it, so its exits move apart from its entries.
+ */
+static void part_exits(wf_clusters *clusters, const wf_graph *graph) {
+    int32_t count = clusters->count;
+    for (int32_t i = 0; i < count; i++) {
+        clusters->items[count + i] = clusters->items[i];
+        clusters->items[count + i].parent += i > 0 ? count : 0;
+    }
+    for (int32_t node = 0; node < graph->count; node++)
+        clusters->smallest[node] += wf_is_exit(graph, node) ? count : 0;
+    clusters->count *= 2;
+}
+
 bool wf_find_clusters(wf_clusters *clusters, const wf_graph *graph, const wf_edges *tree,
                       const wf_climber *climber, wf_arena *arena) {
     int32_t total = graph->count + tree->count;
-    *clusters = (wf_clusters){.items = WF_NEW(arena, wf_cluster, total + 1),
+    bool directed = graph->space == WF_SPACE_DIRECTED;
+    *clusters = (wf_clusters){.items = WF_NEW(arena, wf_cluster, (1 + directed) * (total + 1)),
                               .count = 1,
                               .smallest = WF_NEW(arena, int32_t, total)};
     const wf_block *mark = arena->newest;
@@ -73,6 +87,8 @@ bool wf_find_clusters(wf_clusters *clusters, const wf_graph *graph, const wf_edg
         place(clusters, branches, number);
     for (int32_t node = 0; node < graph->count; node++)
         place(clusters, branches, node);
+    if (directed)
+        part_exits(clusters, graph);
     wf_arena_release(arena, mark);
     return true;
 }
