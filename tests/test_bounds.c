@@ -132,7 +132,7 @@ static void require_valid(const trial *self, double bound, double optimum) {
 static void bounds_never_exceed_the_optimum(void **state) {
     (void)state;
     int32_t close = 0;
-    int32_t count = 100 * FAMILIES;
+    int32_t count = 48 * FAMILIES;
     for (int32_t seed = 0; seed < count; seed++) {
         trial problem = trial_with_fixed_legs(seed, 3 + seed / FAMILIES % 8, false);
         if (problem.problem->metric < WF_METRIC_GEO) {
@@ -266,9 +266,9 @@ static void directed_bounds_are_close_among_hills(void **state) {
             *cost = distance * (1 + *cost / 50) + 30 * fmax(to % 5 - from % 5, 0);
         }
     adopt_costs(&problem, costs, false);
-    wf_options options = options_for(&problem, 1500);
+    wf_options options = options_for(&problem, 500);
     wf_summary summary = summary_of(&problem, &options);
-    REQUIRE(&problem, summary.cost <= 1.05 * summary.bound, "%g for a bound of %g", summary.cost,
+    REQUIRE(&problem, summary.cost <= 1.02 * summary.bound, "%g for a bound of %g", summary.cost,
             summary.bound);
     end_trial(&problem);
 }

@@ -15,7 +15,9 @@
 #define LAST_STRIDE 0.001
 /* A leg's work, as a multiple of its pricing's. */
 #define CLIMB_PER_PRICING 5.0
+/* The sparse graph misleads where pricing takes this much off its bound. */
 #define MISLEADING_SHARE 0.01
+/* For estimates of work. */
 #define WORK_PER_POINT 100.0
 #define WORK_PER_ENTRY 0.4
 #define EDGES_PER_NODE 5.0
@@ -105,11 +107,10 @@ static bool begin_climbing(ascent *self, const wf_edges *known) {
         self->out->work += self->tree_work;
     }
     self->room = self->edges.count + spare;
-    wf_edges spanning = {self->tree.items,
-                         self->tree.count - wf_free_ends(graph, wf_special_node(graph))};
     return wf_add_new_edges(&self->edges, self->room, &self->tree, job->arena) &&
            wf_climber_create(&self->climber, graph, &self->edges, self->penalties, job->arena) &&
-           wf_find_clusters(&self->clusters, graph, &spanning, &self->climber, job->arena);
+           wf_find_clusters(&self->clusters, graph, &self->edges, self->climber.penalties,
+                            job->arena);
 }
 
 /* While the sparse graph misleads, climbing far on it is wasted. */

@@ -9,36 +9,54 @@ typedef struct {
     double weight; /* of the edge that made it */
 } branch;
 
-static double weight_of(const wf_edge *edge, const wf_climber *climber) {
-    return (double)edge->cost + climber->penalties[edge->from] + climber->penalties[edge->to];
+static bool is_hub(const wf_graph *graph, int32_t node) {
+    return graph->sites[node] / 2 == graph->stop_count;
 }
 
-/* Kruskal's algorithm on the tree's edges in `order`. A fixed edge ties its ends from the start,
- * unless it leads to the hub, which is near to everything. */
-static void grow_branches(const wf_graph *graph, const wf_edges *tree, const wf_keyed *order,
-                          const wf_climber *climber, int32_t *sets, branch *branches) {
-    int32_t count = graph->count;
-    wf_separate_all(sets, count + tree->count);
-    for (int32_t node = 0; graph->fixed && node < count; node++)
+/* A directed leg weighs the mean of both ways. Its own weight would hide the moat around a cluster
+ * that is cheap to leave, or that the penalties make seem so. */
+static float weight_of(const wf_graph *graph, const wf_edge *edge, const double *penalties) {
+    double weight = (double)edge->cost + penalties[edge->from] + penalties[edge->to];
+    if (graph->space != WF_SPACE_DIRECTED)
+        return (float)weight;
+    wf_cost back = wf_edge_cost(graph, edge->from ^ 1, edge->to ^ 1);
+    double weight_back = (double)back + penalties[edge->from ^ 1] + penalties[edge->to ^ 1];
+    return (float)(back < graph->forbidden ? (weight + weight_back) / 2 : weight);
+}
+
+/* A fixed edge ties its ends from the start, unless it leads to the hub, which is near to all. */
+static void tie_chains(const wf_graph *graph, int32_t *sets, branch *branches) {
+    wf_separate_all(sets, 2 * graph->count);
+    for (int32_t node = 0; graph->fixed && node < graph->count; node++)
         for (int side = 0; side < 2; side++) {
             int32_t other = graph->fixed[node].to[side];
-            if (other > node && node != graph->hub && other != graph->hub)
+            if (other > node && !is_hub(graph, node) && !is_hub(graph, other))
                 wf_unite(sets, node, other);
         }
-    /* A node alone counts as made by an ordinary edge, so that an outlier has a moat. */
-    double ordinary = weight_of(&tree->items[wf_index_of(order[tree->count / 2])], climber);
-    for (int32_t node = 0; node < count; node++) {
+    for (int32_t node = 0; node < graph->count; node++) {
         int32_t first = wf_find_root(sets, node);
-        branches[node] = (branch){first == node ? WF_NO_NODE : first, ordinary};
+        branches[node] = (branch){first == node ? WF_NO_NODE : first, 0};
     }
-    for (int32_t i = 0, made = count; i < tree->count; i++, made++) {
-        const wf_edge *edge = &tree->items[wf_index_of(order[i])];
+}
+
+/* Kruskal's algorithm on the edges in `order`. Returns how many branches there are. */
+static int32_t grow_branches(const wf_graph *graph, const wf_edges *edges, const wf_keyed *order,
+                             const double *penalties, int32_t *sets, branch *branches) {
+    int32_t made = graph->count;
+    for (int32_t i = 0; i < edges->count; i++) {
+        const wf_edge *edge = &edges->items[wf_index_of(order[i])];
         int32_t a = wf_find_root(sets, edge->from);
         int32_t b = wf_find_root(sets, edge->to);
-        branches[made] = (branch){WF_NO_NODE, weight_of(edge, climber)};
-        if (edge->cost < graph->forbidden)
-            sets[a] = sets[b] = branches[a].parent = branches[b].parent = made;
+        if (a == b || edge->cost >= graph->forbidden || is_hub(graph, edge->from) ||
+            is_hub(graph, edge->to))
+            continue;
+        branches[made] = (branch){WF_NO_NODE, weight_of(graph, edge, penalties)};
+        sets[a] = sets[b] = branches[a].parent = branches[b].parent = made++;
     }
+    /* A node alone counts as made by an ordinary edge, so that an outlier has a moat. */
+    for (int32_t node = 0; made > graph->count && node < graph->count; node++)
+        branches[node].weight = branches[(graph->count + made) / 2].weight;
+    return made;
 }
 
 /* A branch is a cluster where a heavier edge than its own joins it to the next. */
@@ -64,23 +82,24 @@ static void part_exits(wf_clusters *clusters, const wf_graph *graph) {
     clusters->count *= 2;
 }
 
-bool wf_find_clusters(wf_clusters *clusters, const wf_graph *graph, const wf_edges *tree,
-                      const wf_climber *climber, wf_arena *arena) {
-    int32_t total = graph->count + tree->count;
+bool wf_find_clusters(wf_clusters *clusters, const wf_graph *graph, const wf_edges *edges,
+                      const double *penalties, wf_arena *arena) {
+    int32_t room = 2 * graph->count;
     bool directed = graph->space == WF_SPACE_DIRECTED;
-    *clusters = (wf_clusters){.items = WF_NEW(arena, wf_cluster, (1 + directed) * (total + 1)),
+    *clusters = (wf_clusters){.items = WF_NEW(arena, wf_cluster, (1 + directed) * room),
                               .count = 1,
-                              .smallest = WF_NEW(arena, int32_t, total)};
+                              .smallest = WF_NEW(arena, int32_t, room)};
     const wf_block *mark = arena->newest;
-    branch *branches = WF_NEW(arena, branch, total);
-    int32_t *sets = WF_NEW(arena, int32_t, total);
-    wf_keyed *order = WF_NEW(arena, wf_keyed, 2 * tree->count);
+    branch *branches = WF_NEW(arena, branch, room);
+    int32_t *sets = WF_NEW(arena, int32_t, room);
+    wf_keyed *order = WF_NEW(arena, wf_keyed, 2 * edges->count);
     if (arena->failed)
         return false;
-    for (int32_t i = 0; i < tree->count; i++)
-        order[i] = wf_float_key((float)weight_of(&tree->items[i], climber), i);
-    wf_sort(order, order + tree->count, tree->count);
-    grow_branches(graph, tree, order, climber, sets, branches);
+    for (int32_t i = 0; i < edges->count; i++)
+        order[i] = wf_float_key(weight_of(graph, &edges->items[i], penalties), i);
+    wf_sort(order, order + edges->count, edges->count);
+    tie_chains(graph, sets, branches);
+    int32_t total = grow_branches(graph, edges, order, penalties, sets, branches);
     clusters->items[0] = (wf_cluster){0};
     /* Parents come first: the later branches, and the first node of a chain. */
     for (int32_t number = total - 1; number >= graph->count; number--)

@@ -1,4 +1,4 @@
-/* Groups of nodes with a moat around them, as single linkage finds them in a spanning tree.
+/* Groups of nodes with a moat around them, as single linkage finds them.
  *
  * The best penalties of such a group differ from its neighbours' by about the moat's width, and a
  * subgradient moves only the node or two by which the tree enters it. So the ascent moves it whole.
@@ -20,9 +20,9 @@ typedef struct {
     int32_t *smallest; /* of each node: among the clusters that hold it */
 } wf_clusters;
 
-/* `tree` is a minimum spanning tree under the climber's penalties, without its fixed edges. */
-bool wf_find_clusters(wf_clusters *clusters, const wf_graph *graph, const wf_edges *tree,
-                      const wf_climber *climber, wf_arena *arena);
+/* `edges` should contain a minimum spanning tree. */
+bool wf_find_clusters(wf_clusters *clusters, const wf_graph *graph, const wf_edges *edges,
+                      const double *penalties, wf_arena *arena);
 
 /* Shifts each cluster's penalties by the excess of all its nodes together, in units of its moat. */
 void wf_shift_clusters(wf_clusters *clusters, wf_climber *climber, double stride);

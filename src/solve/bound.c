@@ -11,7 +11,7 @@
 /* The ascent's work, in the time of one iteration of the search, and in a second. */
 #define WORK_PER_ITERATION 9000.0
 #define WORK_PER_SECOND 6e7
-/* A quick bound is the first of these, or one tree where that is more. */
+/* A quick bound gets the lesser of these, but at least one tree. */
 #define QUICK_WORK 1e6
 #define QUICK_SHARE 0.4 /* of a full ascent */
 
@@ -59,10 +59,9 @@ static bool raise_bound(wf_bounding *self, wf_foothold start, wf_held_karp *foun
             return false;
         start.penalties = cover.penalties;
     }
-    wf_allowance left = {self->allowance.work,
-                         fmin(self->allowance.seconds, job->budget->deadline - wf_now())};
-    if (job->budget->options->time == 0)
-        left.seconds = INFINITY;
+    wf_allowance left = self->allowance;
+    if (isfinite(left.seconds))
+        left.seconds = job->budget->deadline - wf_now();
     return wf_raise_held_karp(job, start, left, found);
 }
 
@@ -77,6 +76,7 @@ bool wf_find_bound(wf_bounding *bounding, const wf_search *search) {
     if (over && whole->stop != WF_STOP_TIME && whole->stop != WF_STOP_ITERATIONS)
         return true;
 
+    /* The bound has a deadline of its own, and reaching that must not end the search. */
     wf_budget own = *whole;
     own.stop = WF_STOP_FINISHED;
     own.deadline = fmin(whole->deadline, wf_now() + bounding->allowance.seconds);

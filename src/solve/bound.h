@@ -18,9 +18,9 @@ typedef struct {
  * not search. */
 wf_bounding wf_plan_bound(wf_job *job, bool quick);
 
-/* Raises the job's bound if that is still due. It works in the time kept back even where the search
- * has reached its limit, but not after a proof, a target or a cancelling. It starts from
- * what the `search` knows, which may be NULL. Fails only for want of memory. */
+/* Raises the job's bound if that is still due, from what the `search` knows, which may be NULL. It
+ * works in the time kept back even where the search has reached its limit, but not after a proof, a
+ * target or a cancelling. Fails only for want of memory. */
 bool wf_find_bound(wf_bounding *bounding, const wf_search *search);
 
 /* Sets the request's bound quickly, for a method that does not use the tour engine. It comes before
