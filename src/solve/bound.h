@@ -23,8 +23,7 @@ wf_bounding wf_plan_bound(wf_job *job, bool quick);
  * target or a cancelling. Fails only for want of memory. */
 bool wf_find_bound(wf_bounding *bounding, const wf_search *search);
 
-/* Sets the request's bound quickly, for a method that does not use the tour engine. It comes before
- * the method, which may then use all that is left of the budget. */
+/* Sets the request's bound quickly, for a method that does not use the tour engine. */
 wf_status wf_bound_problem(wf_request *request, const wf_problem *problem, wf_error *error);
 
 #endif
