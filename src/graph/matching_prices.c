@@ -9,6 +9,8 @@
 #define TOLERANCE 0x1p-44
 /* A distance between points may differ from the problem's own in its last digits. */
 #define DISTANCE_ERROR 0x1p-48
+/* A second violation must be this much worse than the first, or the search would chase ties. */
+#define WORSE 1.25
 
 enum { NODES_PER_POLL = 64 };
 
@@ -39,7 +41,7 @@ typedef struct {
     double stretch;
 
     int32_t node, rival; /* the search under way */
-    double slack;
+    double slack; /* what another edge's must be below */
 } pricer;
 
 /* ---- Blossoms in common ---- */
@@ -113,7 +115,7 @@ static void price_edge(pricer *self, int32_t other) {
     double cost = wf_pair_cost(self->task, self->node, other);
     double slack = least_slack(self, cost, summary_of_node(self, other));
     if (slack < self->slack && other != self->node) {
-        self->slack = slack;
+        self->slack = WORSE * slack;
         self->rival = other;
     }
 }
@@ -174,6 +176,15 @@ static void summarise_cells(pricer *self) {
         self->summaries[cell] = merge(self->summaries[left], self->summaries[left + 1]);
 }
 
+static double tolerance_of(const pricer *self) {
+    double largest = 0;
+    for (int32_t node = 0; node < self->nest->count; node++)
+        largest = WF_MAX(largest, fabs(self->nest->nodes[node].potential));
+    /* On a sphere, distances are only as exact as the radius. */
+    bool on_sphere = self->task->graph->space == WF_SPACE_SPHERE;
+    return TOLERANCE * largest + (on_sphere ? 2 * DISTANCE_ERROR * self->stretch : 0);
+}
+
 bool wf_price_pairs(const wf_pairing *task, const wf_kd_tree *cells, const wf_blossoms *nest,
                     wf_budget *budget, wf_arena *scratch, int32_t *rivals) {
     int32_t count = task->graph->count;
@@ -189,14 +200,12 @@ bool wf_price_pairs(const wf_pairing *task, const wf_kd_tree *cells, const wf_bl
     list_layers(&self, queue);
     if (cells)
         summarise_cells(&self);
-    double largest = 0;
-    for (int32_t node = 0; node < nest->count; node++)
-        largest = WF_MAX(largest, fabs(nest->nodes[node].potential));
+    double tolerance = tolerance_of(&self);
     for (self.node = 0; self.node < count; self.node++) {
         if (self.node % NODES_PER_POLL == 0 && wf_budget_over(budget))
             break;
         self.rival = WF_NO_NODE;
-        self.slack = -TOLERANCE * largest;
+        self.slack = -tolerance;
         if (cells)
             search_cell(&self, 1);
         for (int32_t other = 0; !cells && other < count; other++)

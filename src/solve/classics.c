@@ -6,8 +6,10 @@
 #include "solve/trees.h"
 #include "tour/euler.h"
 
-/* A bound gives up this share of its legs' sizes, for the rounding errors in finding them. */
-#define BOUND_MARGIN 1e-11
+/* A bound gives up this share of its legs' sizes, and a little more for each leg, against the
+ * rounding errors in finding them. */
+#define BOUND_MARGIN 1e-10
+#define MARGIN_PER_LEG 2e-13
 
 /* Up to here, a tree that the budget's end finds finished is still worth its millisecond. */
 enum { MOST_DOUBLED_LATE = 20000 };
@@ -124,7 +126,7 @@ static double safe_total(const solver *self, const wf_link *links, int32_t count
     }
     wf_rounding rounding = self->problem->rounding;
     bool whole = (rounding == WF_ROUND_NEAREST || rounding == WF_ROUND_UP) && size < 0x1p52;
-    return whole ? total : total - BOUND_MARGIN * size;
+    return whole ? total : total - (BOUND_MARGIN + MARGIN_PER_LEG * count) * size;
 }
 
 /* A path is a spanning tree. A loop is one more leg, as long as the tree's longest, since some leg
