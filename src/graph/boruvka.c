@@ -102,40 +102,60 @@ static double weigh_between_cells(const forest *self, int32_t leaf, int32_t cell
     return weigh(self, &here, &there) + self->cell_penalties[leaf] + self->cell_penalties[cell];
 }
 
-/* Searches for the points of a leaf that could give their components lighter bridges. They go up
- * the tree together, since most cells on the way are too far for them all. */
+/* The points of a leaf that could give their components lighter bridges. */
+typedef struct {
+    int32_t leaf;
+    int32_t *ranks, count;
+    double width;  /* of the leaf */
+    double reach;  /* the heaviest of those bridges */
+    double passed; /* no edge is lighter into the cells that all have passed over */
+} party;
+
+static double width_of(const forest *self, int32_t cell) {
+    const wf_box *box = &self->cells->boxes[cell];
+    return wf_box_width(box, 0) + wf_box_width(box, 1) + wf_box_width(box, 2);
+}
+
+/* The party stays together while its leaf is small beside the cell, and can speak for it. */
+static void search_together(forest *self, party *seekers, int32_t cell, double least) {
+    if (least >= seekers->reach) {
+        seekers->passed = WF_MIN(seekers->passed, least);
+    } else if (cell < 1 << self->cells->depth && width_of(self, cell) > 2 * seekers->width) {
+        double weights[2] = {weigh_between_cells(self, seekers->leaf, 2 * cell),
+                             weigh_between_cells(self, seekers->leaf, 2 * cell + 1)};
+        int nearer = weights[1] < weights[0];
+        search_together(self, seekers, 2 * cell + nearer, weights[nearer]);
+        search_together(self, seekers, 2 * cell + !nearer, weights[!nearer]);
+    } else {
+        seekers->reach = -INFINITY;
+        for (int32_t i = 0; i < seekers->count; i++) {
+            int32_t rank = seekers->ranks[i];
+            search_cell(self, rank, cell, weigh_cell(self, rank, cell));
+            seekers->reach =
+                WF_MAX(seekers->reach, self->bridges[self->outlooks[rank].component].weight);
+        }
+    }
+}
+
 static void search_from_leaf(forest *self, int32_t place) {
     const wf_kd_tree *cells = self->cells;
-    int32_t *seekers = self->renamed;
-    int32_t count = 0;
+    int32_t leaf = (1 << cells->depth) + place;
+    party seekers = {leaf, self->renamed, 0, width_of(self, leaf), -INFINITY, INFINITY};
     int32_t end = wf_kd_first_rank(cells, cells->depth, place + 1);
     for (int32_t rank = wf_kd_first_rank(cells, cells->depth, place); rank < end; rank++) {
-        const outlook *own = &self->outlooks[rank];
-        seekers[count] = rank;
-        count += own->weight < self->bridges[own->component].weight;
-    }
-    int32_t leaf = (1 << cells->depth) + place;
-    for (int32_t i = 0; i < count; i++) {
-        self->outlooks[seekers[i]].weight = INFINITY;
-        if (self->cell_components[leaf] == MIXED)
-            search_leaf(self, seekers[i], place);
-    }
-    double reach = INFINITY;
-    double passed = INFINITY;
-    for (int32_t cell = leaf; count > 0 && cell > 1; cell /= 2) {
-        double least = weigh_between_cells(self, leaf, cell ^ 1);
-        if (least >= reach) {
-            passed = WF_MIN(passed, least);
+        outlook *own = &self->outlooks[rank];
+        if (own->weight >= self->bridges[own->component].weight)
             continue;
-        }
-        reach = -INFINITY;
-        for (int32_t i = 0; i < count; i++) {
-            search_cell(self, seekers[i], cell ^ 1, weigh_cell(self, seekers[i], cell ^ 1));
-            reach = WF_MAX(reach, self->bridges[self->outlooks[seekers[i]].component].weight);
-        }
+        own->weight = INFINITY;
+        if (self->cell_components[leaf] == MIXED)
+            search_leaf(self, rank, place);
+        seekers.ranks[seekers.count++] = rank;
+        seekers.reach = WF_MAX(seekers.reach, self->bridges[own->component].weight);
     }
-    for (int32_t i = 0; i < count; i++)
-        pass_over(&self->outlooks[seekers[i]], passed);
+    for (int32_t cell = leaf; seekers.count > 0 && cell > 1; cell /= 2)
+        search_together(self, &seekers, cell ^ 1, weigh_between_cells(self, leaf, cell ^ 1));
+    for (int32_t i = 0; i < seekers.count; i++)
+        pass_over(&self->outlooks[seekers.ranks[i]], seekers.passed);
 }
 
 static void describe_cells(forest *self) {
