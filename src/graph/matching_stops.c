@@ -31,12 +31,12 @@ static bool add_pair(matcher *self, int32_t from, int32_t to) {
 }
 
 /* More than any two matchings of allowed legs differ by. */
-static double cost_of_forbidden_leg(const wf_pairing *task) {
+static double cost_of_forbidden_leg(const wf_pairing *task, wf_budget *budget) {
     int32_t count = task->graph->count;
     if (!task->graph->matrix)
         return INFINITY;
     double largest = 0;
-    for (int32_t from = 0; from < count; from++)
+    for (int32_t from = 0; from < count && !wf_budget_over(budget); from++)
         for (int32_t to = 0; to < from; to++) {
             double size = fabs(wf_pair_cost(task, from, to));
             largest = size < INFINITY ? WF_MAX(largest, size) : largest;
@@ -148,7 +148,7 @@ bool wf_match_stops(const wf_pairing *task, wf_budget *budget, wf_team *team, wf
     matcher self = {.task = task,
                     .budget = budget,
                     .scratch = scratch,
-                    .forbidden = cost_of_forbidden_leg(task)};
+                    .forbidden = cost_of_forbidden_leg(task, budget)};
     if (task->graph->points)
         self.cells = wf_kd_tree_create(task->graph, budget, team, scratch);
     bool fits = !scratch->failed && link_neighbours(&self, team) &&

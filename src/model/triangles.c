@@ -32,7 +32,7 @@ static bool keeps_triangles(const double *one, const double *other, double betwe
     return broken == 0;
 }
 
-bool wf_known_metric(const wf_problem *problem, wf_arena *scratch) {
+bool wf_known_metric(const wf_problem *problem, wf_budget *budget, wf_arena *scratch) {
     bool rounds_down = problem->rounding != WF_ROUND_NONE && problem->rounding != WF_ROUND_UP;
     if (problem->metric != WF_METRIC_MATRIX && !rounds_down)
         return true;
@@ -46,10 +46,12 @@ bool wf_known_metric(const wf_problem *problem, wf_arena *scratch) {
             costs[from * count + to] = costs[to * count + from] = cost;
             metric &= cost >= 0 && cost < INFINITY;
         }
-    for (int32_t from = 0; metric && from < count; from++)
+    for (int32_t from = 0; metric && from < count; from++) {
+        metric = !wf_budget_over(budget);
         for (int32_t to = 0; metric && to < from; to++)
             metric = keeps_triangles(costs + from * count, costs + to * count,
                                      costs[from * count + to], count);
+    }
     wf_arena_release(scratch, mark);
     return metric;
 }

@@ -11,8 +11,8 @@
 #define BOUND_MARGIN 1e-10
 #define MARGIN_PER_LEG 2e-13
 
-/* Up to here, a tree that the budget's end finds finished is still worth its millisecond. */
-enum { MOST_DOUBLED_LATE = 20000 };
+/* Kept back for the walk, its shortcuts and the bound, which are not interrupted. */
+#define WALKING_SECONDS_PER_STOP 3e-7
 
 typedef struct {
     wf_request *request;
@@ -21,8 +21,7 @@ typedef struct {
     wf_course course;
     wf_edges edges; /* the tree's, then those that mend its degrees */
     int32_t tree_size;
-    bool walked;   /* the tour comes from the tree */
-    bool finished; /* by the method asked for, within the budget */
+    bool spanned, matched; /* within the budget */
 } solver;
 
 static const char *name_of(wf_method method) {
@@ -77,22 +76,17 @@ static bool order_nodes(solver *self, int32_t *order) {
     if (!wf_span_reduction(&self->reduction, &request->budget, request->team, arena, edges))
         return false;
     self->tree_size = edges->count;
-    bool spanned = edges->count == course->graph->count - 1 - self->problem->open;
-    bool matches = request->options->method == WF_METHOD_CHRISTOFIDES;
-    if (spanned && matches &&
-        !wf_match_degrees(course, self->problem, &request->budget, request->team, arena, edges,
-                          &self->finished))
-        return false;
-    if (!self->finished) {
-        if (!spanned || (edges->count > MOST_DOUBLED_LATE && wf_budget_over(&request->budget))) {
-            order_hastily(course, order);
-            return true;
-        }
-        if (!wf_double_edges(course, arena, edges))
-            return false;
-        self->finished = !matches;
+    self->spanned = edges->count == course->graph->count - 1 - self->problem->open;
+    if (!self->spanned) {
+        order_hastily(course, order);
+        return true;
     }
-    self->walked = true;
+    if (request->options->method == WF_METHOD_CHRISTOFIDES &&
+        !wf_match_degrees(course, self->problem, &request->budget, request->team, arena, edges,
+                          &self->matched))
+        return false;
+    if (!self->matched && !wf_double_edges(course, arena, edges))
+        return false;
     int32_t *walk = WF_NEW(arena, int32_t, edges->count + 1);
     return walk && wf_euler_walk(course, edges, arena, walk) &&
            wf_shortcut(course, walk, edges->count + 1, arena, order);
@@ -157,9 +151,11 @@ static bool state_bounds(const solver *self) {
     if (!links)
         return false;
     request->bound = fmax(request->bound, bound_by_tree(self, links));
-    if (!self->finished || !wf_known_metric(self->problem, &request->arena))
+    bool doubles = request->options->method == WF_METHOD_DOUBLE_TREE;
+    if (!(doubles || self->matched) ||
+        !wf_known_metric(self->problem, &request->budget, &request->arena))
         return !request->arena.failed;
-    if (request->options->method == WF_METHOD_DOUBLE_TREE) {
+    if (doubles) {
         request->guarantee = 2;
     } else if (self->course.last != WF_NO_NODE) {
         request->guarantee = 5.0 / 3;
@@ -173,6 +169,7 @@ static bool state_bounds(const solver *self) {
 wf_status wf_solve_classically(wf_request *request, const wf_problem *problem, wf_error *error) {
     solver self = {.request = request, .problem = problem};
     WF_TRY(check_request(request->options, problem, error));
+    wf_budget_reserve(&request->budget, WALKING_SECONDS_PER_STOP * problem->count);
     WF_TRY(wf_find_obstacle(problem, &request->arena, error));
     WF_TRY(wf_reduce(problem, &request->arena, &self.reduction, error));
     self.course = course_of(&self.reduction);
@@ -182,5 +179,5 @@ wf_status wf_solve_classically(wf_request *request, const wf_problem *problem, w
         return wf_out_of_memory(error);
     wf_restore_stops(&self.reduction, order, request->plan->stops);
     WF_TRY(check_legs(&self, error));
-    return !self.walked || state_bounds(&self) ? WF_OK : wf_out_of_memory(error);
+    return !self.spanned || state_bounds(&self) ? WF_OK : wf_out_of_memory(error);
 }
