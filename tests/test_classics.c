@@ -50,7 +50,8 @@ static bool is_metric(const trial *self) {
 }
 
 static void require_true_claims(const trial *self) {
-    double optimum = self->count < 3 ? optimum_by_orders(self) : optimum_by_subsets(self);
+    /* With fewer than three stops, all orders that keep the ends cost the same. */
+    double optimum = self->count < 3 ? price(self, self->witness) : optimum_by_subsets(self);
     bool two_ends = self->start != WF_NO_STOP && self->end != WF_NO_STOP && self->count > 1;
     const double ratios[] = {2, two_ends ? 5.0 / 3 : 1.5};
     for (int i = 0; i < 2; i++) {

@@ -1,6 +1,9 @@
 /* Matchings cost what a dynamic programme over subsets finds, and large ones agree with each other.
  */
+#include "graph/matching.h"
+
 #include "oracles.h"
+#include "unlimited.h"
 
 enum { MOST_NODES = 14 };
 
@@ -110,30 +113,33 @@ static void test_pricing_misses_nothing(void **state) {
     }
 }
 
-/* In a strip of free triangles, each pair of nodes wraps one more blossom around the last. Only
- * then do the dear links to the last node come into play, and the cheaper one is at the very core.
- */
-static void test_deep_nest(void **state) {
+/* Two strips of free triangles have odd sizes, so the dear link between their ends is needed. Each
+ * strip first becomes a nest of blossoms, one for each triangle. */
+static void test_deep_nests(void **state) {
     (void)state;
-    enum { PAIRS = 50000, COUNT = 2 * PAIRS + 2 };
-    wf_link *links = test_calloc(3 * PAIRS + 2, sizeof *links);
-    int32_t *mates = test_calloc(COUNT, sizeof *mates);
-    int32_t link_count = 0;
-    for (int32_t node = 1; node < 2 * PAIRS; node += 2) {
-        links[link_count++] = (wf_link){node, node + 1, 0};
-        links[link_count++] = (wf_link){node - 1, node, 0};
-        links[link_count++] = (wf_link){node - 1, node + 1, 0};
-    }
-    links[link_count++] = (wf_link){COUNT - 1, 1, 5};
-    links[link_count++] = (wf_link){COUNT - 1, COUNT - 2, 6};
-    double cost = 0;
-    assert_int_equal(wf_graph_perfect_matching(links, link_count, COUNT, mates, &cost, NULL),
-                     WF_OK);
-    assert_true(cost == 5);
-    for (int32_t node = 0; node < COUNT; node++)
-        assert_true(mates[node] != node && mates[mates[node]] == node);
-    test_free(links);
-    test_free(mates);
+    enum { TRIANGLES = 50000, STRIP = 2 * TRIANGLES + 1, COUNT = 2 * STRIP };
+    means with;
+    begin_means(&with);
+    wf_link *links = WF_NEW(&with.arena, wf_link, 6 * TRIANGLES + 1);
+    int32_t *mates = WF_NEW(&with.arena, int32_t, COUNT);
+    wf_link_graph graph = {links, 0, COUNT};
+    for (int32_t triangle = 0; triangle < 2 * TRIANGLES; triangle++)
+        for (int32_t side = 0, first = 2 * triangle + triangle / TRIANGLES; side < 3; side++)
+            links[graph.link_count++] = (wf_link){first + side, first + (side + 1) % 3, 0};
+    links[graph.link_count++] = (wf_link){0, COUNT - 1, 5};
+
+    wf_blossoms nest;
+    bool perfect = false;
+    assert_true(wf_match_links(&graph, &with.budget, &with.arena, &nest, &perfect) && perfect);
+    int32_t depth = 0;
+    for (int32_t inner = STRIP - 1; inner != WF_NO_BLOSSOM; inner = nest.blossoms[inner].parent)
+        depth++;
+    assert_true(depth > TRIANGLES / 2);
+    assert_true(wf_list_mates(&nest, mates, &with.arena));
+    assert_int_equal(mates[0], COUNT - 1);
+    for (int32_t node = 1; node < COUNT - 1; node++)
+        assert_int_equal(mates[node], node % 2 ? node + 1 : node - 1);
+    wf_arena_free(&with.arena);
 }
 
 /* The path's only perfect matching takes its outer links, whose duals would overflow. */
@@ -156,13 +162,13 @@ static void test_bad_links_are_named(void **state) {
     assert_int_equal(wf_graph_perfect_matching(links, 2, 4, mates, NULL, &error), WF_ERR_INPUT);
     assert_non_null(strstr(error.message, "links[1] costs"));
     assert_int_equal(wf_graph_perfect_matching(links, 1, 2, NULL, NULL, NULL), WF_ERR_INPUT);
-    assert_int_equal(wf_graph_perfect_matching(NULL, 0, 0, NULL, NULL, NULL), WF_OK);
+    assert_int_equal(wf_graph_perfect_matching(NULL, 0, 0, mates, NULL, NULL), WF_OK);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_small_graphs),           cmocka_unit_test(test_small_problems),
-        cmocka_unit_test(test_pricing_misses_nothing), cmocka_unit_test(test_deep_nest),
+        cmocka_unit_test(test_pricing_misses_nothing), cmocka_unit_test(test_deep_nests),
         cmocka_unit_test(test_largest_costs),          cmocka_unit_test(test_bad_links_are_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -44,13 +44,14 @@ static long double weigh_with_penalties(const void *context, int32_t a, int32_t 
         return -INFINITY;
     if (fixed && !(wf_linked(&fixed[a], WF_NO_NODE) && wf_linked(&fixed[b], WF_NO_NODE)))
         return INFINITY;
-    return (long double)(wf_edge_cost(task->graph, a, b) +
+    return (long double)(wf_any_edge_cost(task->graph, a, b) +
                          (task->penalties ? task->penalties[a] + task->penalties[b] : 0));
 }
 
 static const wf_cost *draw_penalties(trial *self, const wf_graph *graph, wf_arena *arena) {
     wf_cost *penalties = WF_NEW(arena, wf_cost, graph->count);
-    double size = fmin(0x1p44, (double)wf_edge_cost(graph, 0, graph->count - 1)) * fraction(self);
+    double size =
+        fmin(0x1p44, (double)wf_any_edge_cost(graph, 0, graph->count - 1)) * fraction(self);
     for (int32_t node = 0; node < graph->count; node++)
         penalties[node] = (wf_cost)(size * (fraction(self) - 0.5));
     return penalties;
@@ -79,7 +80,7 @@ static void test_penalties_and_fixed_edges(void **state) {
         for (int32_t i = 0; i < tree.count; i++) {
             wf_edge edge = tree.items[i];
             assert_true(wf_unite(parents, edge.from, edge.to));
-            assert_int_equal(edge.cost, wf_edge_cost(graph, edge.from, edge.to));
+            assert_int_equal(edge.cost, wf_any_edge_cost(graph, edge.from, edge.to));
             total += weigh_with_penalties(&task, edge.from, edge.to);
         }
         long double least = weight_by_prim(weigh_with_penalties, &task, graph->count);

@@ -41,7 +41,7 @@ typedef struct {
     double stretch;
 
     int32_t node, rival; /* the search under way */
-    double slack; /* what another edge's must be below */
+    double slack;        /* what another edge's must be below */
 } pricer;
 
 /* ---- Blossoms in common ---- */

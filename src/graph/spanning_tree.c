@@ -71,8 +71,8 @@ static bool span_matrix(const wf_spanning *task, wf_budget *budget, wf_arena *sc
     for (int32_t next = 0; self.count > 0 && !wf_budget_over(budget);) {
         int32_t node = self.outside[next];
         if (self.weights[next] != UNREACHED && self.weights[next] != FIXED)
-            out->items[out->count++] =
-                (wf_edge){self.nearest[next], node, wf_edge_cost(graph, self.nearest[next], node)};
+            out->items[out->count++] = (wf_edge){self.nearest[next], node,
+                                                 wf_any_edge_cost(graph, self.nearest[next], node)};
         self.count--;
         self.outside[next] = self.outside[self.count];
         self.nearest[next] = self.nearest[self.count];

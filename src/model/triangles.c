@@ -28,7 +28,9 @@ wf_status wf_require_symmetry(const wf_problem *problem, const char *user, wf_er
 static bool keeps_triangles(const double *one, const double *other, double between, int32_t count) {
     double broken = 0;
     for (int32_t third = 0; third < count; third++)
-        broken = fabs(one[third] - other[third]) > between + TOLERANCE * one[third] ? 1 : broken;
+        broken = fabs(one[third] - other[third]) > between + TOLERANCE * (one[third] + other[third])
+                     ? 1
+                     : broken;
     return broken == 0;
 }
 

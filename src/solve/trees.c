@@ -173,14 +173,16 @@ static wf_status match_stops(call *self, const wf_problem *problem, int32_t *mat
         !wf_match_stops(&task, &self->budget, NULL, &self->arena, partners, &finished))
         return wf_out_of_memory(error);
     wf_sum sum = {0};
+    double total = 0;
     for (int32_t node = 0; node < graph.count; node++) {
         mates[graph.sites[node] / 2] = graph.sites[partners[node]] / 2;
         double leg = node < partners[node] ? wf_pair_cost(&task, node, partners[node]) : 0;
         if (isinf(leg))
             return wf_fail(error, WF_ERR_INFEASIBLE,
                            "no perfect matching exists (proven): every one takes a forbidden leg");
-        *cost = wf_sum_add(&sum, leg);
+        total = wf_sum_add(&sum, leg);
     }
+    *cost = total;
     return WF_OK;
 }
 
@@ -247,7 +249,7 @@ wf_status wf_graph_perfect_matching(const wf_link *links, int64_t link_count, in
                                     int32_t *mates, double *cost, wf_error *error) {
     wf_link_graph graph = {links, link_count, count};
     WF_TRY(check_links(&graph, error));
-    if (!mates && count > 0)
+    if (!mates)
         return wf_fail(error, WF_ERR_INPUT, "mates must not be NULL");
     double unwanted = 0;
     call self;
