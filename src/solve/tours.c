@@ -151,7 +151,7 @@ wf_status wf_solve_tour(wf_request *request, const wf_problem *problem, wf_error
     wf_restore_stops(&self.reduction, self.job.best.order, request->plan->stops);
     request->proven =
         self.job.best.length <= self.job.bound && wf_proof_carries_over(&self.reduction);
-    if (self.bounding.penalties || self.job.bound > 0)
+    if (self.bounding.penalties || self.job.bound > 0 || self.job.best.length == 0)
         request->bound = wf_cost_of_bound(&self.reduction, self.job.bound);
     return WF_OK;
 }
