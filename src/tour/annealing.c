@@ -24,7 +24,7 @@ static int64_t flips_of(wf_annealing settings, const wf_ring *ring) {
 
 /* The temperature at which hardly anything happens any more. */
 static double coldest(const wf_ring *ring, double scale) {
-    return COLDEST * wf_ring_roughness(ring) / scale;
+    return COLDEST * fmax(wf_ring_roughness(ring), 1) / scale;
 }
 
 static wf_annealing plan_run(wf_annealing settings, const wf_ring *ring, double scale,
@@ -35,7 +35,7 @@ static wf_annealing plan_run(wf_annealing settings, const wf_ring *ring, double 
     if (isnan(settings.temperature))
         settings.temperature = cold * pow(HOTTEST / COLDEST, fmin(patience, 1));
     /* Even a cold start cools a little, so that the run ends in a descent. */
-    double fall = settings.temperature > 0 && cold > 0 ? fmin(cold / settings.temperature, 0.5) : 1;
+    double fall = settings.temperature > 2 * cold ? cold / settings.temperature : 0.5;
     if (settings.cooling == 0)
         settings.cooling = pow(fall, fmin((double)settings.flips / moves, 1));
     return settings;

@@ -1,0 +1,98 @@
+"""wayfare eval, against the same runs made one by one."""
+
+import json
+import math
+import statistics
+from xml.etree import ElementTree
+
+import pytest
+
+
+def evaluate(wayfare, *arguments):
+    return json.loads(wayfare.run("eval", "--json", *arguments).stdout)
+
+
+@pytest.mark.parametrize("kind", ["tsp", "cvrp"])
+def test_an_instance_is_what_generate_gives_and_a_method_what_solve_does(wayfare, kind):
+    shape = ("-n", 40, "--clustered")
+    result = evaluate(
+        wayfare, kind, *shape, "--count", 3, "--seed", 7, "--methods", "auto:iterations=50:seed=1"
+    )
+    capacity = ("--capacity", result["set"]["capacity"]) if kind == "cvrp" else ()
+    for index, cost in enumerate(result["methods"][0]["costs"]):
+        wayfare.run("generate", kind, *shape, "--seed", 7 + index, "-o", "one.csv")
+        assert wayfare.answer("one.csv", *capacity)["cost"] == pytest.approx(cost, rel=1e-12)
+
+
+def test_gaps_are_to_the_proven_optimum_with_paired_errors(wayfare):
+    result = evaluate(wayfare, "-n", 10, "--count", 30)
+    assert (result["reference"], result["proven"]) == ("optimum", 30)
+    optima = result["methods"][0]["costs"]
+    for method in result["methods"]:
+        gaps = [cost / best - 1 for cost, best in zip(method["costs"], optima, strict=True)]
+        assert method["cost"] == pytest.approx(statistics.mean(method["costs"]))
+        assert method["gap"] == pytest.approx(statistics.mean(gaps), abs=1e-12)
+        error = statistics.stdev(gaps) / math.sqrt(30)
+        assert method["gap_error"] == pytest.approx(error, abs=1e-12)
+    assert result["methods"][-1]["gap"] > 0
+
+
+def test_costs_do_not_depend_on_the_threads(wayfare):
+    arguments = ("-n", 130, "--count", 6, "--iterations", 20, "--methods", "auto,anneal")
+    one, four = (evaluate(wayfare, *arguments, "--threads", threads) for threads in (1, 4))
+    assert [method["costs"] for method in one["methods"]] == [
+        method["costs"] for method in four["methods"]
+    ]
+    assert one["reference"] == "best"
+
+
+def test_a_folder_gives_its_problem_files_in_order(wayfare):
+    (wayfare.folder / "set").mkdir()
+    wayfare.write("set/b.csv", "x,y\n0,0\n0,5\n")
+    wayfare.write("set/a.csv", "x,y\n0,0\n0,1\n")
+    wayfare.write("set/notes.md", "not a problem")
+    result = evaluate(wayfare, "set", "square.csv")
+    assert result["set"]["files"] == ["set/a.csv", "set/b.csv", "square.csv"]
+    assert result["references"] == [2, 10, 14]
+
+
+def test_the_table_and_the_plot_show_the_same_figures(wayfare):
+    methods = "greedy,anneal:temperature=0:mutation=reverse"
+    table = wayfare.run("eval", "--count", 4, "--methods", methods, "-o", "a.svg", "-o", "a.json")
+    words = "".join(ElementTree.fromstring(wayfare.read("a.svg")).itertext())
+    for shown in (table.stdout, words):
+        assert "best cost found" in shown
+        for method in json.loads(wayfare.read("a.json"))["methods"]:
+            assert method["name"] in shown
+            assert f"{100 * method['gap']:.3f}%" in shown
+
+
+def test_one_instance_has_no_standard_error(wayfare):
+    assert evaluate(wayfare, "square.csv", "-o", "a.svg")["methods"][0]["gap_error"] is None
+    assert "nan" not in wayfare.read("a.svg").lower()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--methods magic", "'magic' is not a method"),
+        ("--methods auto,", "'' is not a method"),
+        ("--methods auto:time", "'time' is not a setting"),
+        ("--methods auto:open=1", "'open' is not a setting"),
+        ("--methods auto:time=0", "above 0"),
+        ("--methods auto:flips=3", "--flips goes with the anneal method"),
+        ("--methods anneal:cooling=2", "anneal:cooling=2: cooling must be"),
+        ("cvrp --methods christofides", "christofides: "),
+        ("tsp cvrp", "only one"),
+        ("tsp --capacity 50", "--capacity goes with"),
+        ("--count 1e9", "from 1 to"),
+        ("square.csv -n 5", "not with files"),
+        ("square.csv -o square.csv", "overwrite an input"),
+        ("nowhere.tsp", "cannot open"),
+        ("-o table.tour", ".json, .svg or .txt"),
+    ],
+)
+def test_bad_usage(wayfare, arguments, words):
+    done = wayfare.run("eval", *arguments.split(), status=2)
+    assert words in done.stderr
+    assert done.stdout == ""
