@@ -43,9 +43,12 @@ static void require_true_costs(const trial *self, const wf_annealer *annealer) {
 static void every_mutation_keeps_the_rules_and_the_books(void **state) {
     (void)state;
     for (int32_t seed = 0; seed < 30 * FAMILIES; seed++) {
-        if (seed % FAMILIES == STAND_INS || seed % FAMILIES == TINY_COSTS)
-            continue; /* below the last digit of a scale that holds 1e15, or a rounded 1 */
+        if (seed % FAMILIES == STAND_INS)
+            continue; /* a scale that holds 1e15 has no digits for the other costs */
         trial self = any_trial(seed, 1 + seed / FAMILIES * 2, true);
+        /* The other rules turn on the last digits of a leg that is all but whole. */
+        if (self.problem->rounding != WF_ROUND_NEAREST)
+            self.problem->rounding = WF_ROUND_NONE;
         fix_share(&self, below(&self, 2) ? 0 : 0.3);
         wf_options options = annealing_for(&self, 0);
         wf_annealer *annealer = must_create(self.problem, &options);
