@@ -100,8 +100,9 @@ static void run_instance(void *context, int32_t index, int32_t worker) {
     wf_status status = set->problems ? WF_OK : wf_test_instance(set, index, &generated, &error);
     if (generated && index == 0 && set->vehicles)
         self->store->result.set.capacity = generated->fleet.capacity;
-    if (status == WF_OK)
-        status = run_methods(self, index, set->problems ? set->problems[index] : generated, &error);
+    const wf_problem *problem = set->problems ? set->problems[index] : generated;
+    if (problem)
+        status = run_methods(self, index, problem, &error);
     wf_problem_free(generated);
     pthread_mutex_lock(&self->lock);
     if (status != WF_OK && index < atomic_load(&self->first_failed)) {

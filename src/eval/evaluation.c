@@ -17,7 +17,7 @@ static void copy_names(wf_evaluation_store *store, const wf_comparison *comparis
         result->methods[method] =
             (wf_score){.name = copy_text(&store->arena, comparison->entrants[method].name),
                        .outcomes = wf_outcome_of(store, method, 0)};
-    for (int32_t index = 0; result->files && index < result->set.count; index++)
+    for (int32_t index = 0; comparison->set.problems && index < result->set.count; index++)
         result->files[index] = copy_text(&store->arena, comparison->set.problems[index]->source);
 }
 
