@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 
 file(STRINGS include/wayfare.h version_line REGEX "^#define WF_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
-project(wayfare VERSION ${version} LANGUAGES C DESCRIPTION "Shortest tours, paths and vehicle routes")
+project(wayfare VERSION ${version} LANGUAGES C DESCRIPTION "Tours, vehicle routes and assignment")
 
 option(WAYFARE_TESTS "Build the C tests (needs cmocka)" OFF)
 option(WAYFARE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -33,6 +33,8 @@ include(GNUInstallDirs)
 include(cmake/require_library.cmake)
 find_package(Threads REQUIRED)
 require_library(JANSSON jansson jansson.h libjansson-dev)
+# Only the header is needed here: the library is loaded when a proof first needs it.
+require_library(CLP Clp coin/Clp_C_Interface.h coinor-libclp-dev)
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
@@ -46,8 +48,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mbmi")
 endif()
 include_directories(include src)
-include_directories(SYSTEM ${JANSSON_INCLUDE_DIR})
-set(dependencies Threads::Threads m ${JANSSON_LIBRARY})
+include_directories(SYSTEM ${JANSSON_INCLUDE_DIR} ${CLP_INCLUDE_DIR})
+set(dependencies Threads::Threads m ${CMAKE_DL_LIBS} ${JANSSON_LIBRARY})
 
 # The archive holds plain machine code, since link-time bytecode suits one compiler version only.
 add_library(wayfare_static STATIC ${library_sources})
@@ -66,7 +68,7 @@ set_target_properties(wayfare_shared PROPERTIES
 # loads modules that must match its version.
 find_library(JANSSON_ARCHIVE NAMES libjansson.a jansson)
 add_executable(wayfare ${command_sources} $<TARGET_OBJECTS:wayfare_objects>)
-target_link_libraries(wayfare PRIVATE Threads::Threads m ${JANSSON_ARCHIVE})
+target_link_libraries(wayfare PRIVATE Threads::Threads m ${CMAKE_DL_LIBS} ${JANSSON_ARCHIVE})
 
 include(cmake/install.cmake)
 

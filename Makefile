@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 # Debian's own interpreter, which python3-venv belongs to.
 PYTHON ?= /usr/bin/python3
 
-BUILD_PACKAGES = gcc libc6-dev cmake libjansson-dev
+BUILD_PACKAGES = gcc libc6-dev cmake libjansson-dev coinor-libclp-dev
 TEST_PACKAGES = $(BUILD_PACKAGES) clang-format clang-tidy libcmocka-dev pkgconf python3-venv
 BENCH_PACKAGES = $(BUILD_PACKAGES) python3 python3-venv time
 

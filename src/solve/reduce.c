@@ -33,7 +33,7 @@ static void add_node(wf_reduction *self, int32_t stop) {
 
 /* Numbers the nodes along a space-filling curve. Stops at one place would crowd each other's
  * lists of neighbours, so all but the first become its twins, unless something ties them. */
-static bool place_points(wf_reduction *self, wf_arena *arena) {
+static bool place_points(wf_reduction *self, int32_t nodes_per_place, wf_arena *arena) {
     const wf_problem *problem = self->problem;
     wf_graph *graph = &self->graph;
     graph->points = WF_ZEROED(arena, wf_point, problem->count + 1);
@@ -53,7 +53,7 @@ static bool place_points(wf_reduction *self, wf_arena *arena) {
     for (int32_t i = 0; i < problem->fixed_count; i++)
         tied[problem->fixed[i].from] = tied[problem->fixed[i].to] = true;
 
-    int32_t allowed = problem->rounding == WF_ROUND_NONE ? 1 : ROUNDED_NODES_PER_PLACE;
+    int32_t allowed = problem->rounding == WF_ROUND_NONE ? 1 : nodes_per_place;
     for (int32_t i = 0, kept = 0, last = 0; i < problem->count; i++) {
         int32_t stop = order[i];
         if (i > 0 && wf_squared_distance(&points[stop], &points[order[i - 1]]) > 0)
@@ -264,8 +264,8 @@ bool wf_proof_carries_over(const wf_reduction *reduction) {
     return rounded_twins(reduction) == 0;
 }
 
-wf_status wf_reduce(const wf_problem *problem, wf_arena *arena, wf_reduction *out,
-                    wf_error *error) {
+static wf_status reduce(const wf_problem *problem, int32_t nodes_per_place, wf_arena *arena,
+                        wf_reduction *out, wf_error *error) {
     wf_space space = wf_space_of(problem);
     int32_t room = (problem->count + 1) * (space == WF_SPACE_DIRECTED ? 2 : 1);
     bool has_matrix = problem->metric == WF_METRIC_MATRIX;
@@ -276,7 +276,7 @@ wf_status wf_reduce(const wf_problem *problem, wf_arena *arena, wf_reduction *ou
                                     .matrix = has_matrix ? problem->matrix : NULL,
                                     .stop_count = problem->count},
                           .nodes = WF_NEW(arena, int32_t, problem->count + 1)};
-    if (arena->failed || (!has_matrix && !place_points(out, arena)))
+    if (arena->failed || (!has_matrix && !place_points(out, nodes_per_place, arena)))
         return wf_out_of_memory(error);
     for (int32_t stop = 0; has_matrix && stop < problem->count; stop++)
         add_node(out, stop);
@@ -288,6 +288,16 @@ wf_status wf_reduce(const wf_problem *problem, wf_arena *arena, wf_reduction *ou
     out->whole = has_whole_costs(problem);
     wf_scale_costs(out, wf_measure_costs(problem, &out->graph));
     return WF_OK;
+}
+
+wf_status wf_reduce(const wf_problem *problem, wf_arena *arena, wf_reduction *out,
+                    wf_error *error) {
+    return reduce(problem, ROUNDED_NODES_PER_PLACE, arena, out, error);
+}
+
+wf_status wf_reduce_for_proof(const wf_problem *problem, wf_arena *arena, wf_reduction *out,
+                              wf_error *error) {
+    return reduce(problem, problem->count, arena, out, error);
 }
 
 /* ---- The way back ---- */

@@ -18,6 +18,10 @@ typedef struct {
 /* Fails where the fixed legs and ends contradict each other. */
 wf_status wf_reduce(const wf_problem *problem, wf_arena *arena, wf_reduction *out, wf_error *error);
 
+/* The same, but such that a proof always carries over. */
+wf_status wf_reduce_for_proof(const wf_problem *problem, wf_arena *arena, wf_reduction *out,
+                              wf_error *error);
+
 /* Chooses the integer scale again, for a matrix whose entries above `most` are not needed. */
 void wf_scale_costs(wf_reduction *reduction, double most);
 

@@ -3,6 +3,7 @@
 #include "exact/subsets.h"
 #include "solve/bound.h"
 #include "solve/obstacles.h"
+#include "solve/proving.h"
 #include "solve/reduce.h"
 #include "solve/request.h"
 #include "tour/annealing.h"
@@ -19,6 +20,7 @@ typedef struct {
     wf_initial initial;
     wf_job job;
     wf_bounding bounding;
+    bool lacks_solver;
 } solver;
 
 static wf_status list_initial_nodes(solver *self, wf_error *error) {
@@ -42,21 +44,24 @@ static wf_status list_initial_nodes(solver *self, wf_error *error) {
     return WF_OK;
 }
 
-static bool search(const solver *self, wf_job *job, wf_bounding *bounding) {
+static bool search(solver *self, wf_job *job, wf_bounding *bounding) {
     wf_search search;
     if (!wf_begin_search(&search, job, self->initial))
         return false;
     /* Whoever names a target waits for that, so there the bound comes last. */
-    if (job->goal < 0 && !wf_find_bound(bounding, &search))
+    if ((job->goal < 0 || self->options->exact) && !wf_find_bound(bounding, &search))
         return false;
-    return wf_search_on(&search, WF_ALL_ROUNDS) && wf_find_bound(bounding, &search);
+    if (!wf_try_proof(&search, bounding->penalties, &self->lacks_solver))
+        return false;
+    return self->lacks_solver ||
+           (wf_search_on(&search, WF_ALL_ROUNDS) && wf_find_bound(bounding, &search));
 }
 
 static bool anneal(wf_job *job, wf_bounding *bounding) {
     return (job->goal >= 0 || wf_find_bound(bounding, NULL)) && wf_anneal_tour(job);
 }
 
-static bool run_method(const solver *self, wf_job *job, wf_bounding *bounding) {
+static bool run_method(solver *self, wf_job *job, wf_bounding *bounding) {
     bool automatic = self->options->method == WF_METHOD_AUTO;
     if (automatic && wf_free_edge_count(job->graph) <= WF_SUBSETS_QUICK)
         return wf_solve_by_subsets(job);
@@ -118,6 +123,10 @@ static wf_status find_tour(solver *self, wf_error *error) {
     aim_job(self);
     if (!run_method(self, job, &self->bounding))
         return wf_out_of_memory(error);
+    if (self->lacks_solver)
+        return wf_fail(error, WF_ERR_IO,
+                       "this proof needs the CLP library, which is not installed; on Debian, "
+                       "install coinor-libclp1");
     bool settled = job->bound >= job->best.length || self->options->method != WF_METHOD_AUTO;
     if (has_forbidden_leg(job) && !settled && wf_free_edge_count(graph) <= WF_SUBSETS_MOST &&
         !wf_solve_by_subsets(job))
@@ -141,7 +150,9 @@ wf_status wf_solve_tour(wf_request *request, const wf_problem *problem, wf_error
                            .arena = &request->arena,
                            .random = wf_random_seeded(request->options->seed)}};
     WF_TRY(wf_find_obstacle(problem, &request->arena, error));
-    WF_TRY(wf_reduce(problem, &request->arena, &self.reduction, error));
+    WF_TRY((self.options->exact ? wf_reduce_for_proof : wf_reduce)(problem, &request->arena,
+                                                                   &self.reduction, error));
+    WF_TRY(wf_check_provable(&self.reduction.graph, self.options, error));
     if (self.options->initial)
         WF_TRY(list_initial_nodes(&self, error));
     WF_TRY(find_tour(&self, error));
