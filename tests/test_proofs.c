@@ -9,6 +9,7 @@
 #include "exact/branch_and_cut.h"
 #include "exact/separation.h"
 #include "exact/subsets.h"
+#include "graph/space.h"
 #include "oracles.h"
 #include "solve/reduce.h"
 #include "tour/engine.h"
@@ -204,6 +205,38 @@ static void petersen_graphs_are_told_apart(void **state) {
     }
 }
 
+/* Differences of tenths fall just below or above a tenth, and tiny legs just above nothing. */
+static void edges_follow_the_rounding_of_their_legs(void **state) {
+    (void)state;
+    for (int32_t seed = 0; seed < 6 * FAMILIES; seed++) {
+        trial problem = any_trial(seed, 12, true);
+        for (int32_t i = 0; problem.problem->coordinates && i < 12 * problem.problem->dimensions;
+             i++)
+            problem.problem->coordinates[i] = below(&problem, 30) / 10.0;
+        bool up = seed / FAMILIES % 2;
+        wf_problem_set_rounding(problem.problem, up ? WF_ROUND_UP : WF_ROUND_TRUNCATE1, NULL);
+        court self;
+        open_court(&self, &problem);
+        const wf_graph *graph = self.job.graph;
+        for (int32_t a = 0; self.reduction.exact && a < graph->count; a++)
+            for (int32_t b = 0; b < graph->count; b++) {
+                int32_t from = graph->sites[a] / 2;
+                int32_t to = graph->sites[b] / 2;
+                wf_cost edge = wf_edge_cost(graph, a, b);
+                if (from == to || WF_MAX(from, to) == 12 || edge >= graph->forbidden ||
+                    (graph->space == WF_SPACE_DIRECTED && !wf_is_exit(graph, a)))
+                    continue;
+                double excess = (double)edge / self.reduction.scale + graph->least -
+                                wf_problem_cost(problem.problem, from, to);
+                bool may_be_less =
+                    (up && !graph->matrix) || wf_stretch_of(problem.problem->metric) != 1;
+                REQUIRE(&problem, excess < 0.01 && (excess > -0.01 || may_be_less), "%g", excess);
+            }
+        wf_arena_free(&self.means.arena);
+        end_trial(&problem);
+    }
+}
+
 static void a_limit_leaves_the_best_tour_and_bound(void **state) {
     (void)state;
     trial self = begin_trial(1, 300);
@@ -243,6 +276,7 @@ int main(void) {
         cmocka_unit_test(larger_proofs_agree_with_each_other_and_with_the_search),
         cmocka_unit_test(cuts_hold_for_all_tours),
         cmocka_unit_test(petersen_graphs_are_told_apart),
+        cmocka_unit_test(edges_follow_the_rounding_of_their_legs),
         cmocka_unit_test(a_limit_leaves_the_best_tour_and_bound),
         cmocka_unit_test(too_many_stops_for_a_proof_need_a_limit),
     };

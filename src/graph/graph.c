@@ -1,11 +1,16 @@
 #include "graph/graph.h"
 
+#include "model/problem.h"
+
 static wf_cost matrix_cost(const wf_graph *graph, int32_t from, int32_t to) {
     if (from == graph->stop_count || to == graph->stop_count)
         return 0;
     double entry = graph->matrix[(size_t)from * (size_t)graph->stop_count + (size_t)to];
-    return entry > graph->most ? graph->forbidden
-                               : wf_cost_of_distance(graph, entry - graph->least);
+    if (entry > graph->most)
+        return graph->forbidden;
+    if (graph->rounding != WF_ROUND_NONE)
+        entry = wf_round(entry, graph->rounding);
+    return wf_cost_of_distance(graph, entry - graph->least);
 }
 
 static inline wf_cost edge_cost(const wf_graph *graph, int32_t a, int32_t b) {

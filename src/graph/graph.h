@@ -10,6 +10,7 @@
 
 #include "base/arena.h"
 #include "base/sort.h"
+#include "wayfare.h"
 
 typedef int64_t wf_cost;
 
@@ -50,6 +51,7 @@ typedef struct {
 
     /* A distance d costs floor(d * factor + bias) * unit, which covers every rounding rule. */
     double factor, bias;
+    wf_rounding rounding; /* of a matrix's entries, before that */
     wf_cost unit;
 } wf_graph;
 

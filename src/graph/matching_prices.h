@@ -7,8 +7,8 @@
 #include "graph/kd_tree.h"
 #include "graph/matching_stops.h"
 
-/* Writes for each node the other end of one of its most violated edges, or WF_NO_NODE; nothing of use
- * where the budget ends. `cells` is NULL for a matrix. */
+/* Writes for each node the other end of one of its most violated edges, or WF_NO_NODE; nothing of
+ * use where the budget ends. `cells` is NULL for a matrix. */
 bool wf_price_pairs(const wf_pairing *task, const wf_kd_tree *cells, const wf_blossoms *nest,
                     wf_budget *budget, wf_arena *scratch, int32_t *rivals);
 

@@ -167,6 +167,21 @@ static double steps_per_cost(const wf_problem *problem) {
     return problem->rounding == WF_ROUND_TRUNCATE1 ? 10 : 1;
 }
 
+/* An edge is never longer than its leg, so that bounds hold, and is shorter only where the last
+ * digits of a distance decide its rounding. */
+static void follow_rounding(const wf_problem *problem, wf_graph *graph, double factor) {
+    bool entries = graph->matrix && problem->rounding != WF_ROUND_NEAREST;
+    graph->rounding = entries ? problem->rounding : WF_ROUND_NONE;
+    graph->factor = factor;
+    graph->bias = entries || problem->rounding == WF_ROUND_NEAREST ? 0.5
+                  : problem->rounding == WF_ROUND_TRUNCATE1        ? 0
+                  : problem->metric == WF_METRIC_GEO               ? 1
+                                                                   : 1 - SLACK;
+    /* In a long distance the slack would be rounded away, and a stretch has its own last digits. */
+    if (graph->bias == 1 - SLACK || (graph->bias == 0 && wf_stretch_of(problem->metric) != 1))
+        graph->factor *= 1 - 0x1p-50;
+}
+
 void wf_scale_costs(wf_reduction *reduction, double most) {
     const wf_problem *problem = reduction->problem;
     wf_graph *graph = &reduction->graph;
@@ -182,16 +197,13 @@ void wf_scale_costs(wf_reduction *reduction, double most) {
     reduction->exact = reduction->whole && scale >= steps;
     if (reduction->exact && rounded) {
         graph->unit = (wf_cost)WF_MIN(scale / steps, FINEST_UNIT);
-        graph->factor = stretch * steps;
-        graph->bias = problem->rounding == WF_ROUND_NEAREST     ? 0.5
-                      : problem->rounding == WF_ROUND_TRUNCATE1 ? SLACK
-                      : problem->metric == WF_METRIC_GEO        ? 1
-                                                                : 1 - SLACK;
+        follow_rounding(problem, graph, stretch * steps);
         reduction->scale = steps * (double)graph->unit;
     } else {
         graph->unit = reduction->exact ? (wf_cost)scale : 1;
         graph->factor = stretch * scale / (double)graph->unit;
         graph->bias = 0.5;
+        graph->rounding = WF_ROUND_NONE;
         reduction->scale = scale;
     }
     graph->most = most;

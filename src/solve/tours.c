@@ -143,6 +143,18 @@ static wf_status find_tour(solver *self, wf_error *error) {
                                                            : "allow more time or more legs");
 }
 
+static bool is_proven(const solver *self, const wf_plan *plan) {
+    const wf_reduction *reduction = &self->reduction;
+    if (self->job.best.length > self->job.bound || !wf_proof_carries_over(reduction))
+        return false;
+    if (!reduction->exact || reduction->graph.matrix)
+        return true;
+    /* A leg at the very point of rounding may cost a step more than its edge. */
+    double cost = INFINITY;
+    wf_check(reduction->problem, plan, &cost, NULL);
+    return cost < (double)self->job.bound / reduction->scale + reduction->offset + 0.05;
+}
+
 wf_status wf_solve_tour(wf_request *request, const wf_problem *problem, wf_error *error) {
     solver self = {.options = request->options,
                    .job = {.budget = &request->budget,
@@ -160,8 +172,7 @@ wf_status wf_solve_tour(wf_request *request, const wf_problem *problem, wf_error
     if (!request->plan)
         return wf_out_of_memory(error);
     wf_restore_stops(&self.reduction, self.job.best.order, request->plan->stops);
-    request->proven =
-        self.job.best.length <= self.job.bound && wf_proof_carries_over(&self.reduction);
+    request->proven = is_proven(&self, request->plan);
     if (self.bounding.penalties || self.job.bound > 0 || self.job.best.length == 0)
         request->bound = wf_cost_of_bound(&self.reduction, self.job.bound);
     return WF_OK;
