@@ -18,9 +18,13 @@ static bool begins_to_count(const wf_costs *costs) {
            (wf_costs_at(costs, 0, 1) == first + 1 || wf_costs_at(costs, 1, 0) == first + 1);
 }
 
+static bool is_labelled(const wf_costs *costs) {
+    return costs->labels[WF_ROWS].count || costs->labels[WF_COLUMNS].count;
+}
+
 static void write_matrix(const wf_csv_writer *csv, const wf_costs *costs) {
     int32_t columns = costs->array.columns;
-    bool labelled = costs->labels[WF_ROWS].count || costs->labels[WF_COLUMNS].count;
+    bool labelled = is_labelled(costs);
     if (labelled)
         wf_put(csv->out, "id,");
     for (int32_t column = 0; labelled && column < columns; column++)
@@ -76,5 +80,12 @@ static void write_costs(wf_writer *out, const void *subject) {
 wf_status wf_costs_write(const wf_costs *costs, wf_output *output, wf_error *error) {
     if (costs->array.rows == 0 || costs->array.columns == 0)
         return wf_fail(error, WF_ERR_INPUT, "a file of costs needs at least one row and column");
+    int32_t widest = WF_MAX_COLUMNS - is_labelled(costs);
+    if (!costs->starts && costs->array.columns > widest)
+        return wf_fail(
+            error, WF_ERR_INPUT,
+            "%d columns are beyond the limit of %d for a matrix in a file; swap the rows "
+            "and columns, or list pairs with --sparse",
+            costs->array.columns, widest);
     return wf_write_output(output, write_costs, costs, error);
 }
