@@ -1,6 +1,7 @@
 /* wayfare assign. Half a matching is of no use, so Ctrl-C simply ends the process. */
 #include "commands.h"
 #include "io/text.h"
+#include "model/costs.h"
 
 wf_status assign_file(const request *asked, const char *path, const wf_duals *duals,
                       wf_costs **costs, wf_matching **matching, wf_error *error) {
@@ -13,6 +14,11 @@ wf_status assign_file(const request *asked, const char *path, const wf_duals *du
     if (asked->repair != NOT_GIVEN)
         options.repair = (wf_repair)asked->repair;
     WF_TRY(wf_costs_read(&input, costs, error));
+    if ((*costs)->doubt) {
+        wf_error note;
+        wf_describe(&note, "%s: %s", input.path, (*costs)->doubt);
+        complain(&note);
+    }
     return wf_blame(input.path, wf_assign(*costs, &options, matching, error), error);
 }
 

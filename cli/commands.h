@@ -12,6 +12,9 @@ int run_check(const request *asked);
 int run_generate(const request *asked);
 int run_eval(const request *asked);
 
+/* Prints a message on standard error. */
+void complain(const wf_error *error);
+
 /* Prints the message of a failure, and returns the exit status for any status. */
 int conclude(wf_status status, const wf_error *error);
 

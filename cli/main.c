@@ -6,15 +6,19 @@
 
 #include <signal.h>
 
-int conclude(wf_status status, const wf_error *error) {
-    if (status == WF_OK)
-        return 0;
+void complain(const wf_error *error) {
     /* File names reach a message unfiltered, and must not steer the terminal. */
     wf_error shown = *error;
     for (char *at = shown.message; *at; at++)
         for (size_t length = wf_control_length(at); length > 0; length--)
             at[length - 1] = '?';
     (void)fprintf(stderr, "wayfare: %s\n", shown.message);
+}
+
+int conclude(wf_status status, const wf_error *error) {
+    if (status == WF_OK)
+        return 0;
+    complain(error);
     if (status == WF_ERR_INPUT)
         return 2;
     return status == WF_ERR_INFEASIBLE || status == WF_ERR_NO_PLAN ? 3 : 1;

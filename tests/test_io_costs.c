@@ -77,7 +77,14 @@ static void labels_are_told_from_costs(void **state) {
         {",0,1,2\n0,6,2,3\n1,4,7,3\n", "id,0,1,2\n0,6,2,3\n1,4,7,3\n"},
         {"van,30,10\n7,6,2\n3,4,7\n", "id,30,10\n7,6,2\n3,4,7\n"},
         {"Worker,1,2\nAnn,6,2\n", "id,1,2\nAnn,6,2\n"},
-        {"0,1,2\n6.0,2.5,3.0\n", "id,0,1,2\n1,6,2.5,3\n"},
+        {"0,1,2\n6.0,2.5,3.0\n1.0,,4.5\n", "id,0,1,2\n1,6,2.5,3\n2,1,inf,4.5\n"},
+        {"0,6.0,2.5\n1,1e-05,4.5\n", "id,1,2\n0,6,2.5\n1,0.00001,4.5\n"},
+        {"0,1,2\n4,1,3\n2,0,5\n3,2,2\n", "0.0,1,2\n4,1,3\n2,0,5\n3,2,2\n"},
+        {"1,5\n2,7\n3,0\n4,4\n", "1.0,5\n2,7\n3,0\n4,4\n"},
+        {"0,1,2\n1,1.4,2.2\n2,2.2,2.8\n", "0.0,1,2\n1,1.4,2.2\n2,2.2,2.8\n"},
+        {"0;0,3;0,6\n1;1,3;1,6\n", "0.0,0.3,0.6\n1,1.3,1.6\n"},
+        {"04,07\n02,13\n", "4,7\n2,13\n"},
+        {"007,4,7\n012,2,13\n", "id,1,2\n007,4,7\n012,2,13\n"},
         {",08:00,09:00\nAnn,6,2\n", "id,08:00,09:00\nAnn,6,2\n"},
         {",A,B\nAnn,0:25,-inf\n", "id,A,B\nAnn,25,-inf\n"},
         {"row,col,cost\n2,007,1e300\n1,7,inf\n",
@@ -89,6 +96,32 @@ static void labels_are_told_from_costs(void **state) {
     assert_costs(square, WF_LABELS_BOTH, "id,9,8\n7,6,5\n");
     assert_costs("9,8\n7,6\n", WF_LABELS_ROWS, "id,1\n9,8\n7,6\n");
     assert_costs("9,8\n7,6\n", WF_LABELS_COLUMNS, "id,9,8\n1,7,6\n");
+}
+
+/* Small numbers often count up by chance. */
+static void tables_of_whole_numbers_are_costs(void **state) {
+    (void)state;
+    static const char *const FORMATS[] = {"%d%c", "%02d%c", "%3d%c"};
+    wf_random random = wf_random_seeded(3);
+    for (int32_t trial = 0; trial < 36 * 3 * 2 * 20; trial++) {
+        int32_t rows = 1 + trial % 6;
+        int32_t columns = 1 + trial / 6 % 6;
+        int32_t counting = wf_random_below(&random, 4); /* a bit for each side */
+        int32_t first = wf_random_below(&random, 2);
+        char text[200];
+        char *at = text;
+        for (int32_t row = 0; row < rows; row++)
+            for (int32_t column = 0; column < columns; column++) {
+                bool counts = (counting & 1 && row == 0) || (counting & 2 && column == 0);
+                at += sprintf(at, FORMATS[trial / 36 % 3],
+                              counts ? first + row + column : wf_random_below(&random, 12),
+                              column == columns - 1 ? '\n' : ", "[trial / 108 % 2]);
+            }
+        wf_costs *costs = read_costs(text, WF_LABELS_AUTO);
+        if (wf_costs_size(costs, WF_ROWS) != rows || wf_costs_size(costs, WF_COLUMNS) != columns)
+            fail_msg("found labels in:\n%s", text);
+        wf_costs_free(costs);
+    }
 }
 
 static void faults_and_doubts_are_refused_by_place(void **state) {
@@ -122,7 +155,6 @@ static void faults_and_doubts_are_refused_by_place(void **state) {
         {",1.5,2\n3,4,5\n", "--labels both for labels, or --labels none for costs"},
         {"Early,Late,Night\n7,4,3\n2,6,8\n", "the first column could be labels or costs"},
         {"Van,Early\n80,6\n50,40\n70,9\n", "--labels both for labels, or --labels columns"},
-        {"0,1,2\n4,1,3\n2,0,5\n3,2,2\n", "--labels columns for labels"},
         {"from,to,cost\n1,2,5\n2,1,4\n", "needs the headings row,col,cost"},
         {"row,col,price\n1,2,5\n", "the heading cost"},
         {"row,col,cost\na,b,1\na,c,nan\n", "line 3: the cost of row 'a' and column 'c'"},
@@ -303,6 +335,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(awkward_files_read_as_the_clean_one),
         cmocka_unit_test(labels_are_told_from_costs),
+        cmocka_unit_test(tables_of_whole_numbers_are_costs),
         cmocka_unit_test(faults_and_doubts_are_refused_by_place),
         cmocka_unit_test(numbers_of_every_length_match_strtod),
         cmocka_unit_test(generated_costs_read_back_and_can_be_matched),

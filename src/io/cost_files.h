@@ -15,6 +15,11 @@ typedef struct {
 
 wf_status wf_find_pair_headings(const wf_text *text, wf_pair_headings *headings);
 
+/* What to tell the user about a guess at the labels; empty where none was made. */
+typedef struct {
+    char text[96];
+} wf_doubt;
+
 /* Where a matrix lies in its text. */
 typedef struct {
     char separator;
@@ -23,6 +28,7 @@ typedef struct {
     const char *first_row;
     int32_t margin;  /* the empty cells that each row begins with */
     bool row_labels; /* a label follows them */
+    wf_doubt doubt;
 } wf_matrix_layout;
 
 /* The first row and column of a table, either of which may hold labels or costs. */
@@ -34,9 +40,9 @@ typedef struct {
 
 wf_status wf_find_layout(const wf_text *text, wf_labelling labels, wf_matrix_layout *layout);
 
-/* Decides which of the two hold labels, and refuses a table that could be read in two ways. */
+/* Decides which of the two hold labels, and refuses a table where neither reading is likelier. */
 wf_status wf_judge_labels(const wf_text *text, wf_csv *csv, wf_table_corner corner,
-                          wf_labelling *labels);
+                          wf_labelling *labels, wf_doubt *doubt);
 
 /* Both also give the decimal mark that the file uses. */
 wf_status wf_read_cost_matrix(const wf_text *text, wf_labelling labels, wf_costs **out, char *mark);

@@ -1,5 +1,6 @@
 /* Whether the first row and column of a matrix hold labels or costs. Text settles it. Numbers are
- * compared with the costs inside, and where they would do for both, the user is asked. */
+ * compared with the costs inside. Where they would do for both, the user is asked, but a table of
+ * numbers alone is always read, and the user is told of any doubt. */
 #include "base/number.h"
 #include "base/sort.h"
 #include "io/cost_files.h"
@@ -9,7 +10,7 @@
 
 enum { SAMPLE = 24 };
 
-typedef enum { COSTS, LABELS, UNCLEAR } reading;
+typedef enum { COSTS, LIKELY_COSTS, UNCLEAR, LIKELY_LABELS, LABELS } reading;
 
 /* What some cells hold. */
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
 typedef struct {
     census kinds;
     wf_cell first;
-    double values[SAMPLE]; /* NAN where there is no whole number */
+    double values[SAMPLE]; /* NAN where there is no number */
 } border;
 
 typedef struct {
@@ -33,15 +34,22 @@ typedef struct {
     int32_t width;
     border sides[2]; /* of each wf_side */
     census inside;
+    uint32_t shortest; /* of the costs inside, in characters; 1 unless the corner is a number */
 } sample;
 
-/* Returns the cell's value where it is written as an id would be, else NAN. */
-static double tally(census *kinds, wf_cell cell) {
+/* A leading zero marks an id, unless it only pads a number to the width of the `shortest` cost. */
+static bool is_coded(wf_cell cell, uint32_t shortest) {
+    return *cell.text == '0' && cell.length > shortest;
+}
+
+/* Returns the cell's number, or NAN. */
+static double tally(census *kinds, wf_cell cell, uint32_t shortest) {
     double value = NAN;
-    bool plain = wf_parse_number(cell.text, '.', &value) == cell.text + cell.length;
+    char mark = memchr(cell.text, ',', cell.length) ? ',' : '.';
+    bool plain = wf_parse_number(cell.text, mark, &value) == cell.text + cell.length;
     bool whole = plain && !wf_cell_has_decimals(cell);
     kinds->count++;
-    if (wf_is_text(cell) || (whole && *cell.text == '0' && cell.length > 1)) {
+    if (wf_is_text(cell) || (whole && is_coded(cell, shortest))) {
         kinds->texts++;
         return NAN;
     }
@@ -52,13 +60,14 @@ static double tally(census *kinds, wf_cell cell) {
     ++*(whole ? &kinds->wholes : &kinds->fractions);
     kinds->least = fmin(kinds->least, value);
     kinds->most = fmax(kinds->most, value);
-    return whole && value >= 0 ? value : NAN;
+    return plain ? value : NAN;
 }
 
-static void extend(border *side, wf_cell cell) {
-    int32_t place = side->kinds.count;
-    side->first = place ? side->first : cell;
-    side->values[place] = tally(&side->kinds, cell);
+static void extend(sample *found, wf_side side, wf_cell cell) {
+    border *own = &found->sides[side];
+    int32_t place = own->kinds.count;
+    own->first = place ? own->first : cell;
+    own->values[place] = tally(&own->kinds, cell, found->shortest);
 }
 
 static void take_sample(sample *found) {
@@ -69,14 +78,19 @@ static void take_sample(sample *found) {
     wf_csv_seek(csv, found->corner.row);
     found->cell = wf_csv_cell(csv, margin);
     found->width = csv->used - margin;
+    found->shortest = wf_cell_is_number(found->cell) ? UINT32_MAX : 1;
     int32_t columns = WF_MIN(found->width - 1, SAMPLE);
+    for (int32_t row = 0; row < SAMPLE && wf_csv_next(csv); row++)
+        for (int32_t i = 1; i <= columns; i++) {
+            wf_cell cell = wf_csv_cell(csv, margin + i);
+            if (!isnan(tally(&found->inside, cell, UINT32_MAX)))
+                found->shortest = WF_MIN(found->shortest, cell.length);
+        }
+    wf_csv_seek(csv, found->corner.row);
     for (int32_t i = 1; i <= columns; i++)
-        extend(&found->sides[WF_COLUMNS], wf_csv_cell(csv, margin + i));
-    for (int32_t row = 0; row < SAMPLE && wf_csv_next(csv); row++) {
-        extend(&found->sides[WF_ROWS], wf_csv_cell(csv, margin));
-        for (int32_t i = 1; i <= columns; i++)
-            tally(&found->inside, wf_csv_cell(csv, margin + i));
-    }
+        extend(found, WF_COLUMNS, wf_csv_cell(csv, margin + i));
+    for (int32_t row = 0; row < SAMPLE && wf_csv_next(csv); row++)
+        extend(found, WF_ROWS, wf_csv_cell(csv, margin));
 }
 
 /* Rows less columns, the corner's included; anything from 2 on is 2. */
@@ -115,7 +129,7 @@ static bool rises(const border *side) {
 /* Whether the side goes on from `start` in steps of `step`. */
 static bool steps_from(const border *side, double start, double step) {
     for (int32_t i = 0; i < side->kinds.count; i++)
-        if (side->values[i] != start + (i + 1) * step)
+        if (!(fabs(side->values[i] - (start + (i + 1) * step)) <= 1e-6 * fabs(step)))
             return false;
     return true;
 }
@@ -165,28 +179,43 @@ static reading judge_numbers(const sample *found, wf_side side) {
     bool square_as_costs = excess == (side == WF_ROWS ? 1 : -1);
     if ((count > 1 && far) || (count > 2 && (counts || costs_have_decimals(found))) ||
         (count > 6 && rises(own)))
-        return square_as_costs ? UNCLEAR : LABELS;
+        return square_as_costs ? UNCLEAR : far ? LABELS : LIKELY_LABELS;
     /* These hints are too weak to go by, and too strong to pass over. */
     bool hinted = (count > 3 && rises(own)) || (count > 2 && kinds->least > found->inside.most) ||
                   (counts && own->values[0] == 0) || costs_have_decimals(found) || excess == 0;
     return hinted && count > 1 ? UNCLEAR : COSTS;
 }
 
-/* A data frame numbers its rows and columns from 0, and a matrix such as i + j begins alike. */
-static reading judge_count(const sample *found, wf_side side) {
+/* 0 or 1 where the corner could begin a count, else -1. */
+static int32_t first_of_count(const sample *found) {
+    return wf_cell_is(found->cell, "0|00|") ? 0 : wf_cell_is(found->cell, "1|01|") ? 1 : -1;
+}
+
+static bool counts_on(const sample *found, wf_side side) {
     const border *own = &found->sides[side];
-    const border *other = &found->sides[side == WF_ROWS ? WF_COLUMNS : WF_ROWS];
-    int32_t length = own->kinds.count + 1;
-    bool from_zero = wf_cell_is(found->cell, "0|");
-    double start = from_zero ? 0 : 1;
-    if (!wf_cell_is(found->cell, "0|1|") || length < (from_zero ? 2 : 4) || !other->kinds.count ||
-        !steps_from(own, start, 1))
+    return first_of_count(found) >= 0 && own->kinds.count > 0 &&
+           own->kinds.wholes == own->kinds.count && steps_from(own, first_of_count(found), 1);
+}
+
+/* A table of numbers alone is costs. But a data frame counts its rows or columns from 0, which
+ * shows where those are its only whole numbers, and the costs beside them follow no such rule. */
+static reading judge_count(const sample *found, wf_side side) {
+    wf_side across = side == WF_ROWS ? WF_COLUMNS : WF_ROWS;
+    const border *other = &found->sides[across];
+    if (!counts_on(found, side) || !other->kinds.count)
         return COSTS;
-    if (costs_have_decimals(found))
-        return length > 2 ? LABELS : UNCLEAR;
-    if (length == 2 || steps_from(other, start, other->values[0] - start))
+    int32_t start = first_of_count(found);
+    if (start == 0 && !found->inside.wholes && !other->kinds.wholes &&
+        found->inside.fractions + other->kinds.fractions > 2 &&
+        !steps_from(other, 0, other->values[0]) && other->kinds.count > 1)
+        return LIKELY_LABELS;
+    int32_t count = found->sides[side].kinds.count;
+    if (count < 3 * start || count + other->kinds.count < 3) /* too short to mean anything */
         return COSTS;
-    return length > 3 || excess_rows(found) != 0 ? UNCLEAR : COSTS;
+    if (!counts_on(found, across))
+        return LIKELY_COSTS;
+    /* Sums and differences count both ways, so only the longer side's first line is in doubt. */
+    return excess_rows(found) * (side == WF_ROWS ? -1 : 1) > 0 ? LIKELY_COSTS : COSTS;
 }
 
 /* An empty corner means labels, but it is also how a forbidden first pair is written. */
@@ -243,18 +272,35 @@ static wf_status judge(const sample *found, reading sides[2]) {
     return WF_OK;
 }
 
+static const char *name_labelling(bool rows, bool columns) {
+    return rows ? columns ? "both" : "rows" : columns ? "columns" : "none";
+}
+
+static void voice_doubt(const reading sides[2], wf_doubt *doubt) {
+    for (wf_side side = WF_ROWS; side <= WF_COLUMNS; side++) {
+        if (sides[side] != LIKELY_COSTS && sides[side] != LIKELY_LABELS)
+            continue;
+        bool other[] = {sides[WF_ROWS] > UNCLEAR, sides[WF_COLUMNS] > UNCLEAR};
+        other[side] = !other[side];
+        snprintf(doubt->text, sizeof doubt->text,
+                 "the first %s was read as %s; if it holds %s, give --labels %s",
+                 side == WF_ROWS ? "column" : "row", other[side] ? "costs" : "labels",
+                 other[side] ? "labels" : "costs", name_labelling(other[0], other[1]));
+    }
+}
+
 wf_status wf_judge_labels(const wf_text *text, wf_csv *csv, wf_table_corner corner,
-                          wf_labelling *labels) {
+                          wf_labelling *labels, wf_doubt *doubt) {
     static const wf_labelling BY_SIDES[2][2] = {{WF_LABELS_NONE, WF_LABELS_COLUMNS},
                                                 {WF_LABELS_ROWS, WF_LABELS_BOTH}};
-    static const char *const NAMES[2][2] = {{"none", "columns"}, {"rows", "both"}};
     sample found = {.text = text, .csv = csv, .corner = corner};
     reading sides[2];
     take_sample(&found);
     WF_TRY(judge(&found, sides));
-    bool rows = sides[WF_ROWS] != COSTS;
-    bool columns = sides[WF_COLUMNS] != COSTS;
+    bool rows = sides[WF_ROWS] >= UNCLEAR;
+    bool columns = sides[WF_COLUMNS] >= UNCLEAR;
     *labels = BY_SIDES[rows][columns];
+    voice_doubt(sides, doubt);
     if (sides[WF_ROWS] != UNCLEAR && sides[WF_COLUMNS] != UNCLEAR)
         return WF_OK;
     return wf_refuse(text, corner.row,
@@ -263,6 +309,6 @@ wf_status wf_judge_labels(const wf_text *text, wf_csv *csv, wf_table_corner corn
                      sides[WF_ROWS] == sides[WF_COLUMNS] ? "row and column"
                      : sides[WF_ROWS] == UNCLEAR         ? "column"
                                                          : "row",
-                     NAMES[rows][columns],
-                     NAMES[sides[WF_ROWS] == LABELS][sides[WF_COLUMNS] == LABELS]);
+                     name_labelling(rows, columns),
+                     name_labelling(sides[WF_ROWS] > UNCLEAR, sides[WF_COLUMNS] > UNCLEAR));
 }

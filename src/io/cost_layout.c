@@ -150,14 +150,15 @@ static wf_status find_layout(finder *found, wf_labelling labels, wf_matrix_layou
         WF_TRY(refuse_list(found));
     if (cornerless)
         labels = WF_LABELS_BOTH;
+    wf_doubt doubt = {""};
     if (labels == WF_LABELS_AUTO)
-        WF_TRY(wf_judge_labels(found->text, csv, corner, &labels));
+        WF_TRY(wf_judge_labels(found->text, csv, corner, &labels, &doubt));
     WF_TRY(check_title(found, labels));
-    *layout =
-        (wf_matrix_layout){.separator = csv->separator,
-                           .first_row = corner.row,
-                           .margin = labels == WF_LABELS_NONE ? 0 : corner.margin,
-                           .row_labels = labels == WF_LABELS_ROWS || labels == WF_LABELS_BOTH};
+    *layout = (wf_matrix_layout){.separator = csv->separator,
+                                 .first_row = corner.row,
+                                 .margin = labels == WF_LABELS_NONE ? 0 : corner.margin,
+                                 .row_labels = labels == WF_LABELS_ROWS || labels == WF_LABELS_BOTH,
+                                 .doubt = doubt};
     if (labels == WF_LABELS_COLUMNS || labels == WF_LABELS_BOTH) {
         wf_csv_seek(csv, corner.row);
         layout->label_row = corner.row;

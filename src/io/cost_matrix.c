@@ -243,7 +243,8 @@ static wf_status read_matrix(reader *in, wf_labelling labels) {
     in->costs->array =
         (wf_array){in->costs->owned, WF_FLOAT64, in->rows, in->columns, in->columns, 1};
     in->costs->separator = layout->separator;
-    return WF_OK;
+    in->costs->doubt = *layout->doubt.text ? strdup(layout->doubt.text) : NULL;
+    return *layout->doubt.text && !in->costs->doubt ? wf_out_of_memory(in->text->error) : WF_OK;
 }
 
 wf_status wf_read_cost_matrix(const wf_text *text, wf_labelling labels, wf_costs **out,

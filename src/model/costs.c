@@ -53,6 +53,7 @@ void wf_costs_free(wf_costs *costs) {
         return;
     free(costs->owned);
     free(costs->source);
+    free(costs->doubt);
     free(costs->starts);
     free(costs->columns);
     free(costs->values);

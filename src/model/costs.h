@@ -24,6 +24,7 @@ struct wf_costs {
 
     /* Of the file that the costs were read from, else zero. A matching's CSV is written alike. */
     char *source;
+    char *doubt; /* for the user, where it took a guess to tell labels from costs */
     char separator;
     bool decimal_comma, byte_order_mark;
 };

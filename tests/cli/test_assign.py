@@ -101,6 +101,29 @@ def test_minus_infinity_is_forbidden_only_when_maximising(wayfare, text):
     assert "row 'x' and column 'B' is -inf" in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("text", "cost", "note", "other", "other_cost"),
+    [
+        ("0,1,2\n" + SQUARE, 2, "row was read as costs", "columns", 5),
+        ("0,4,1\n1,2,1\n2,3,5\n", 4, "column was read as costs", "rows", 3),
+        ("0,1\n4.0,1.5\n2.0,3.0\n", 3.5, "row was read as labels", "none", 1.5),
+        ("Early,Late\n1,7\n2,5\n3,9\n", 5, "column was read as labels", "columns", 6),
+    ],
+)
+def test_a_guess_at_labels_comes_with_its_remedy(wayfare, text, cost, note, other, other_cost):
+    guessed = wayfare.run("assign", "-", "--json", input=text)
+    assert json.loads(guessed.stdout)["cost"] == cost
+    assert note in guessed.stderr
+    assert guessed.stderr.endswith(f"give --labels {other}\n")
+    told = wayfare.run("assign", "-", "--json", "--labels", other, input=text)
+    assert (json.loads(told.stdout)["cost"], told.stderr) == (other_cost, "")
+
+
+def test_the_widest_generated_matrix_can_be_read(wayfare):
+    text = generate(wayfare, "-n", 1, "--columns", 65536)
+    assert len(assign(wayfare, "-", input=text)[0]["col_duals"]) == 65536
+
+
 def test_encoding_and_dialect_carry_over_to_the_csv(wayfare):
     (wayfare.folder / "old.csv").write_bytes(";Café;=Bar\nZoë;1,5;2\n".encode("cp1252"))
     assert "--encoding" in wayfare.run("assign", "old.csv", status=2).stderr
@@ -174,6 +197,7 @@ def test_generated_costs_follow_their_options(wayfare):
         ("learn costs.csv missing.csv -o model", "missing.csv"),
         ("generate assignment --clustered", "does not take --clustered"),
         ("generate assignment -n 1e6", "beyond the limit"),
+        ("generate assignment -n 1 --columns 65537 -o wide.csv", "limit of 65536"),
         ("generate assignment -n 3 --sparse 4", "there are 3 columns"),
         ("generate tsp --family product", "goes with generate assignment"),
     ],
