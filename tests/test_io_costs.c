@@ -50,6 +50,10 @@ static void awkward_files_read_as_the_clean_one(void **state) {
         {"sep=;\n1,5;;3\n4;5;\n", BARE},
         {"Cost;ROW;Col\n1,5;Ann;B\n\n4;Bob;A\n3;Ann;A\n;Bob;B\n", LIST},
         {"Pairs\n\n,row,column,cost,note\n0,Ann,B,1.5,\n1,\"Ann\",A,3,far\n2,Bob,A,4,\n", LIST},
+        {"# row col cost\nAnn B 1.5\nAnn A 3\nBob A 4\n", LIST},
+        {"# A,B,C\n1.5,inf,3\n4,5,inf\n", "id,A,B,C\n1,1.5,inf,3\n2,4,5,inf\n"},
+        {",A,B\nAnn,,\nBob,,\n", "id,A,B\nAnn,inf,inf\nBob,inf,inf\n"},
+        {"Track,A\nAnn,\n", "id,A\nAnn,inf\n"},
         {"# row,col,cost\nAnn,B,1.5\nAnn,A,3\nBob,A,4\n", LIST}};
     for (int32_t i = 0; i < COUNT(CASES); i++)
         assert_costs(CASES[i][0], WF_LABELS_AUTO, CASES[i][1]);

@@ -10,13 +10,29 @@ typedef struct {
     const wf_text *text;
     wf_csv csv;
     const char *begin;
-    const char *numbers; /* the first row that is mostly numbers */
+    const char *numbers; /* the first row that is mostly numbers, or should be */
     const char *above;   /* the row before it, or NULL */
     bool above_is_apart;
     int32_t margin, used; /* the least and the most among the first rows from `numbers` on */
     int32_t cells;        /* of that row */
     const char *headings; /* a row of text over the columns, or NULL */
 } finder;
+
+/* A table whose pairs are all forbidden by empty cells has labels and no number at all. */
+static bool find_bare_labels(finder *found) {
+    wf_csv *csv = &found->csv;
+    if (!wf_csv_seek(csv, found->begin) || csv->used < 2 || csv->used < csv->count)
+        return false;
+    found->above = csv->row;
+    found->above_is_apart = false;
+    found->used = csv->used;
+    while (wf_csv_next(csv)) {
+        if (csv->used != 1 || csv->count != found->used)
+            return false;
+        found->numbers = found->numbers ? found->numbers : csv->row;
+    }
+    return found->numbers != NULL;
+}
 
 static wf_status find_numbers(finder *found) {
     wf_csv *csv = &found->csv;
@@ -26,7 +42,7 @@ static wf_status find_numbers(finder *found) {
         *(wf_is_mostly_numbers(csv) && !wf_is_remark(csv) ? &found->numbers : &found->above) =
             csv->row;
     }
-    if (!found->numbers)
+    if (!found->numbers && !find_bare_labels(found))
         return wf_refuse(found->text, wf_skip_space(found->begin),
                          "found no costs; give a matrix of numbers, or a list under the headings "
                          "row,col,cost");

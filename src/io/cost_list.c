@@ -20,7 +20,7 @@ wf_status wf_find_pair_headings(const wf_text *text, wf_pair_headings *headings)
     for (const char *separator = dialects.separators; *separator && !headings->row; separator++) {
         csv.separator = *separator;
         for (int32_t rows = 0; !headings->row && wf_csv_next_sample(&csv, dialects.begin, &rows);) {
-            if (*separator == ',' && *csv.row == '#') /* as NumPy writes headings */
+            if (*csv.row == '#') /* as NumPy writes headings */
                 wf_csv_seek(&csv, csv.row + 1);
             int32_t row = find_heading(&csv, "ROW|");
             int32_t column = row < 0 ? -1 : find_heading(&csv, "COL|COLUMN|");

@@ -42,6 +42,9 @@ static wf_status read_headings(reader *in) {
         return wf_out_of_memory(in->text->error);
     for (int32_t i = 0; i < in->width; i++) {
         wf_cell label = wf_csv_cell(csv, layout->first_label + i);
+        if (label.text == layout->label_row && label.length > 2 && !strncmp(label.text, "# ", 2))
+            label =
+                (wf_cell){label.text + 2, label.length - 2, false}; /* as NumPy writes headings */
         in->spacers[i] = layout->label_row && !label.length;
         in->columns += !in->spacers[i];
         if (layout->label_row && label.length &&
