@@ -69,17 +69,14 @@ void wf_learner_free(wf_learner *learner) {
 
 static wf_status check_side(const history *past, const wf_costs *costs, wf_side side,
                             wf_error *error) {
-    const char *noun = side == WF_ROWS ? "row" : "column";
+    const char *noun = wf_side_word(side);
     bool labelled = costs->labels[side].count > 0;
     int32_t count = wf_costs_size(costs, side);
     if (labelled != (past->labels.count > 0))
         return wf_fail(error, WF_ERR_INPUT,
-                       "this instance has %s labels, but the earlier ones have %s; label all of "
+                       "this instance has %s%s labels, but the earlier ones have %s; label all of "
                        "them or none",
-                       labelled          ? noun
-                       : side == WF_ROWS ? "no row"
-                                         : "no column",
-                       labelled ? "none" : "them");
+                       labelled ? "" : "no ", noun, labelled ? "none" : "them");
     if (!labelled && count != past->places)
         return wf_fail(error, WF_ERR_INPUT,
                        "this instance has %d %s%s, but the earlier ones have %d; instances of "

@@ -34,8 +34,8 @@ static name_list list_names(const wf_costs *costs, wf_side side, const bool *mem
 
 static wf_status describe(const wf_costs *costs, const wf_view *view, const bool *rows,
                           const bool *columns, int32_t count, wf_error *error) {
-    const char *own = view->rows == WF_ROWS ? "row" : "column";
-    const char *other = view->rows == WF_ROWS ? "column" : "row";
+    const char *own = wf_side_word(view->rows);
+    const char *other = wf_side_word(view->columns);
     const char *remedy = "allow more pairs, or give a threshold to make matching optional";
     name_list crowd = list_names(costs, view->rows, rows, count);
     if (count == 1)
