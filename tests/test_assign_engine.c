@@ -84,6 +84,38 @@ static void periodic_costs_are_certified(void **state) {
     end_puzzle(&problem);
 }
 
+static double total_of(const puzzle *problem, const wf_matching *found, double offset) {
+    double total = 0;
+    for (int32_t row = 0; row < problem->rows; row++)
+        if (found->column_of[row] != WF_UNMATCHED)
+            total += *cell(problem, row, found->column_of[row]) - offset;
+    return total;
+}
+
+/* Adding one number to every cost changes no choice, though it leaves no digit for a sum. */
+static void whole_costs_stay_exact_up_to_the_last_digit(void **state) {
+    (void)state;
+    static const int32_t SIZES[][2] = {{9, 9}, {20, 25}, {90, 70}, {200, 200}, {190, 194}};
+    static const double OFFSETS[] = {0x1p52, 0x1p53 - 0x1p16, -0x1p53};
+    for (int32_t seed = 0; seed < 2 * COUNT(SIZES) * COUNT(OFFSETS); seed++) {
+        const int32_t *size = SIZES[seed % COUNT(SIZES)];
+        puzzle problem = plain_puzzle(seed, seed % 4 ? EUCLIDEAN : COLLINEAR, size[0], size[1]);
+        double totals[2];
+        for (int32_t pass = 0; pass < 2; pass++) {
+            double offset = pass * OFFSETS[seed % COUNT(OFFSETS)];
+            for (int32_t i = 0; i < problem.rows * problem.columns; i++)
+                problem.cells[i] = pass ? problem.cells[i] + offset : round(999 * problem.cells[i]);
+            wf_costs *costs = seed % 2 ? matrix_of(&problem) : pairs_of(&problem);
+            wf_matching *found = certified(costs, NULL);
+            totals[pass] = total_of(&problem, found, offset);
+            wf_matching_free(found);
+            wf_costs_free(costs);
+        }
+        assert_near(totals[1], totals[0], 0);
+        end_puzzle(&problem);
+    }
+}
+
 static bool starts_warm(const wf_costs *costs, const wf_matching *from) {
     wf_duals *duals = NULL;
     assert_int_equal(wf_duals_from_matching(costs, from, &duals, NULL), WF_OK);
@@ -120,6 +152,7 @@ int main(void) {
         cmocka_unit_test(every_instruction_set_gives_the_same_answer),
         cmocka_unit_test(large_matrices_are_certified),
         cmocka_unit_test(periodic_costs_are_certified),
+        cmocka_unit_test(whole_costs_stay_exact_up_to_the_last_digit),
         cmocka_unit_test(true_duals_are_used_and_noise_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@
 #include "assign/hungarian.h"
 #include "assign/prediction.h"
 #include "assign/repair.h"
+#include "assign/units.h"
 #include "base/clock.h"
 #include "base/sort.h"
 #include "base/status.h"
@@ -26,7 +27,8 @@ typedef struct {
     wf_matching *matching;
     wf_view view;
     wf_solution solution;
-    double largest_cost; /* of the table's finite ones, once they have been inspected */
+    double largest_cost;   /* of the table's finite ones, once they have been inspected */
+    double largest_chosen; /* in size, on the table's scale, once the matching is filled */
 } request;
 
 wf_assign_options wf_assign_options_default(void) {
@@ -106,9 +108,8 @@ static wf_outcome attempt(request *self, double scale, bool careful) {
     return wf_match_table(table, hints, &self->budget, arena, solution);
 }
 
-/* Turns the table's answer into the problem's. Returns the size of the largest cost chosen, on the
- * table's scale. */
-static double fill_matching(request *self) {
+/* Turns the table's answer into the problem's. */
+static void fill_matching(request *self) {
     const wf_view *view = &self->view;
     const wf_solution *solution = &self->solution;
     wf_matching *matching = self->matching;
@@ -141,7 +142,7 @@ static double fill_matching(request *self) {
         }
         largest = WF_MAX(largest, fabs(matched ? view->factor * cost : view->ceiling));
     }
-    return largest;
+    self->largest_chosen = largest;
 }
 
 static bool was_interrupted(wf_outcome outcome) {
@@ -153,7 +154,8 @@ static bool is_trusted(request *self, wf_outcome outcome, double ratio) {
     double largest_dual = self->solution.largest_dual;
     if (outcome != WF_SOLVED || largest_dual >= LARGE_COST)
         return false;
-    double chosen = fill_matching(self);
+    fill_matching(self);
+    double chosen = self->largest_chosen;
     return chosen < LARGE_COST && !(largest_dual > ratio * chosen);
 }
 
@@ -167,16 +169,27 @@ static wf_outcome attempt_carefully(request *self, wf_outcome first) {
     return attempt(self, SMALL_SCALE, true);
 }
 
+/* For a matching that has been filled. */
+static bool has_units_at_risk(const request *self) {
+    return fabs(self->view.factor) == 1 &&
+           wf_units_at_risk(&self->view.table, &self->solution, self->largest_chosen);
+}
+
 static wf_status solve(request *self, wf_error *error) {
     if (self->options->method == WF_ASSIGN_HUNGARIAN)
         WF_TRY(inspect_costs(self, error));
     wf_outcome outcome = attempt(self, 1, false);
-    if (is_trusted(self, outcome, TRUSTED_RATIO))
+    bool trusted = is_trusted(self, outcome, TRUSTED_RATIO);
+    if (trusted && !has_units_at_risk(self))
         return WF_OK;
-    if (!was_interrupted(outcome)) {
+    if (!trusted && !was_interrupted(outcome)) {
         WF_TRY(inspect_costs(self, error));
         outcome = attempt_carefully(self, outcome);
+        if (outcome == WF_SOLVED)
+            fill_matching(self);
     }
+    if (outcome == WF_SOLVED && has_units_at_risk(self))
+        outcome = wf_settle_units(&self->view.table, &self->budget, &self->arena, &self->solution);
     if (outcome == WF_STUCK)
         return wf_name_crowd(self->costs, &self->view, &self->solution, &self->arena, error);
     if (outcome == WF_STOPPED)
