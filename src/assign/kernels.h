@@ -41,6 +41,7 @@ typedef struct {
     bool first; /* the distances are not set yet */
 } wf_batch;
 
+/* A table for match_tiny, and the arrays for its answer. */
 typedef struct {
     int32_t rows, columns;
     bool reduce_columns;        /* begin from each column's least cost, not from 0 */

@@ -23,13 +23,14 @@ static int32_t align(const wf_duals *duals, const wf_costs *costs, wf_side side,
 /* A new column gets the highest dual that the known rows allow. */
 static void price_new_columns(const wf_table *table, const int32_t *unknown, int32_t count,
                               const double *row_duals, double *highest) {
+    bool sparse = table->starts != NULL;
     for (int32_t row = 0; row < table->rows; row++) {
         if (row_duals[row] == INFINITY)
             continue;
-        wf_row read = table->starts ? wf_table_row(table, row) : (wf_row){NULL, unknown, count};
+        wf_row read = sparse ? wf_sparse_row(table, row) : (wf_row){NULL, unknown, count};
         for (int32_t i = 0; i < read.count; i++) {
             int32_t column = read.columns[i];
-            double cost = read.costs ? read.costs[i] : wf_table_cell(table, row, column);
+            double cost = sparse ? read.costs[i] : wf_table_cell(table, row, column);
             highest[column] = WF_MIN(cost - row_duals[row], highest[column]);
         }
     }

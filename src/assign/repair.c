@@ -31,7 +31,7 @@ static bool list_by_column(peeling *self, wf_arena *scratch) {
     if (!starts)
         return false;
     for (int32_t row = 0; row < table->rows; row++) {
-        wf_row pairs = wf_table_row(table, row);
+        wf_row pairs = wf_sparse_row(table, row);
         for (int32_t k = 0; k < pairs.count; k++)
             starts[pairs.columns[k]] += is_violated(self, row, pairs, k);
     }
@@ -42,7 +42,7 @@ static bool list_by_column(peeling *self, wf_arena *scratch) {
     if (!self->rows || !self->costs)
         return false;
     for (int32_t row = table->rows - 1; row >= 0; row--) {
-        wf_row pairs = wf_table_row(table, row);
+        wf_row pairs = wf_sparse_row(table, row);
         for (int32_t k = 0; k < pairs.count; k++)
             if (is_violated(self, row, pairs, k)) {
                 int64_t place = --starts[pairs.columns[k]];

@@ -19,8 +19,8 @@ typedef struct {
     wf_budget *budget;
     wf_arena *arena;
     wf_random random;
-    int32_t rows, columns, width;
-    bool small; /* too few rows for shortlists to pay */
+    int32_t rows, columns, width; /* the last is the columns with their padding */
+    bool small;                   /* too few rows for shortlists to pay */
 
     double *duals;      /* padded with -INFINITY */
     double *free_duals; /* the same, but -INFINITY where the column is taken */
@@ -39,7 +39,7 @@ typedef struct {
     double *paid; /* the cost of each row's pair */
     int32_t *free_rows;
     int32_t free_count;
-    int32_t stuck;
+    int32_t stuck; /* the row that could not be matched, after WF_STUCK */
 
     /* No column off a row's shortlist has a value below the row's bound. That is -INFINITY while
      * the row has no list, and INFINITY for a short sparse row, which is its own list. */
@@ -53,7 +53,7 @@ typedef struct {
     double classes[WF_CLASSES];
     double *gathered; /* a sparse row's values */
 
-    /* The searches for a path. All but the first are scratch between searches. */
+    /* The searches for a path. Between searches, all but `distances` serve others as scratch. */
     double *distances;  /* over shortlists; INFINITY outside a search */
     double *reached;    /* the distances over whole rows */
     double *lengths;    /* of the path to each settled column */
@@ -63,9 +63,9 @@ typedef struct {
     wf_heap heap;
 
     double *zeros;
-    int32_t *found;
-    wf_keyed *keyed;
-    int64_t searches, scans;
+    int32_t *found;          /* the places that a kernel lists */
+    wf_keyed *keyed;         /* for selecting among columns */
+    int64_t searches, scans; /* of paths, and the rows that they read */
     int64_t work, next_poll; /* in values looked at */
 } wf_solver;
 
@@ -124,8 +124,8 @@ double wf_refresh_row(wf_solver *self, int32_t row);
 
 /* What is known of a row without reading it. */
 static inline wf_row wf_listed(const wf_solver *self, int32_t row) {
-    if (self->table->starts && wf_table_row(self->table, row).count <= WF_LONGEST_LIST)
-        return wf_table_row(self->table, row);
+    if (self->table->starts && wf_sparse_row(self->table, row).count <= WF_LONGEST_LIST)
+        return wf_sparse_row(self->table, row);
     return (wf_row){self->lists[row].costs, self->lists[row].columns, WF_SHORTLIST};
 }
 

@@ -35,15 +35,19 @@ struct wf_table {
     void *source;
 };
 
+/* Of a sparse table, whose rows always have their columns. */
+static inline wf_row wf_sparse_row(const wf_table *table, int32_t row) {
+    int64_t start = table->starts[row];
+    return (wf_row){table->cells + start, table->cell_columns + start,
+                    (int32_t)(table->starts[row + 1] - start)};
+}
+
 /* The row is valid until the next one is read. */
 static inline wf_row wf_table_row(const wf_table *table, int32_t row) {
     if (row < table->in_place)
         return (wf_row){table->cells + (size_t)row * (size_t)table->columns, NULL, table->columns};
-    if (table->starts) {
-        int64_t start = table->starts[row];
-        return (wf_row){table->cells + start, table->cell_columns + start,
-                        (int32_t)(table->starts[row + 1] - start)};
-    }
+    if (table->starts)
+        return wf_sparse_row(table, row);
     wf_row read = table->read(table, row);
     return (wf_row){read.costs, read.columns, read.count};
 }

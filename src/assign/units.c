@@ -15,7 +15,7 @@ typedef struct {
 static double cost_of_pair(const wf_table *table, int32_t row, int32_t column) {
     if (!table->starts)
         return wf_table_cell(table, row, column);
-    wf_row pairs = wf_table_row(table, row);
+    wf_row pairs = wf_sparse_row(table, row);
     int32_t place = 0;
     while (pairs.columns[place] != column)
         place++;

@@ -28,6 +28,12 @@ typedef struct {
     size_t lines_room;
 } reader;
 
+/* NumPy writes headings as a comment. */
+static wf_cell without_comment_mark(wf_cell cell) {
+    bool marked = !cell.quoted && cell.length > 2 && cell.text[0] == '#' && cell.text[1] == ' ';
+    return marked ? (wf_cell){cell.text + 2, cell.length - 2, false} : cell;
+}
+
 static wf_status read_headings(reader *in) {
     const wf_matrix_layout *layout = &in->layout;
     wf_csv *csv = &in->csv;
@@ -42,9 +48,8 @@ static wf_status read_headings(reader *in) {
         return wf_out_of_memory(in->text->error);
     for (int32_t i = 0; i < in->width; i++) {
         wf_cell label = wf_csv_cell(csv, layout->first_label + i);
-        if (label.text == layout->label_row && label.length > 2 && !strncmp(label.text, "# ", 2))
-            label =
-                (wf_cell){label.text + 2, label.length - 2, false}; /* as NumPy writes headings */
+        if (i == 0 && !layout->row_labels)
+            label = without_comment_mark(label);
         in->spacers[i] = layout->label_row && !label.length;
         in->columns += !in->spacers[i];
         if (layout->label_row && label.length &&
