@@ -574,7 +574,7 @@ void wf_learner_free(wf_learner *learner);
 
 /* Which sides of an assignment's matrix have labels. */
 typedef enum {
-    WF_LABELS_AUTO, /* as the file shows; one that could be read in two ways is refused */
+    WF_LABELS_AUTO, /* as the file shows; refused where neither of two readings is likelier */
     WF_LABELS_NONE,
     WF_LABELS_ROWS,
     WF_LABELS_COLUMNS,
