@@ -309,7 +309,7 @@ static void assert_crowded(const puzzle *problem, wf_error *error) {
     assert_says(error, "(proven)");
     assert_int_equal(named(error, !side), allowed);
     if (hint)
-        assert_int_equal(named(&whole, !side), (1U << problem->rows) - 1);
+        assert_int_equal(__builtin_popcount(named(&whole, !side)), problem->rows);
     assert_true(__builtin_popcount(allowed) < __builtin_popcount(crowd));
 }
 

@@ -21,7 +21,7 @@ static inline void *wf_grow(void *items, size_t *room, size_t needed, size_t siz
 /* True once the array `items`, which holds `room`, can hold `needed`. */
 #define WF_RESERVE(items, room, needed)                                                            \
     ((size_t)(needed) <= (room) ||                                                                 \
-     ((items) = wf_grow((items), &(room), (size_t)(needed), sizeof *(items)),                      \
+     ((items) = wf_grow((items), &(room), (size_t)(needed), sizeof(__typeof__(*(items)))),         \
       (size_t)(needed) <= (room)))
 
 #endif
