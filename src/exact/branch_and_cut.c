@@ -97,6 +97,7 @@ static bool split(wf_proof *self) {
     wf_split chosen;
     if (!wf_choose_split(relaxation, self->records, &chosen))
         return false;
+    /* With every edge decided, the branch's only tour has been offered already. */
     if (chosen.edge < 0) {
         move_on(self);
         return true;

@@ -3,7 +3,7 @@
 
 #include "base/grow.h"
 
-enum { TOUCHED = 1, ODD = 2 };
+enum { TOUCHED = 1, ODD = 2, MOST_TERMS_IN_BATCH = 2000000 };
 
 bool wf_cuts_create(wf_cuts *cuts, const wf_survivors *graph, wf_arena *arena) {
     *cuts = (wf_cuts){.graph = graph,
@@ -53,6 +53,7 @@ static void write_slack(wf_cuts *cuts, const int32_t *nodes, int32_t count, uint
     bool small = count <= 5;
     apply(cuts, nodes, count, (effect){small ? -2 : 0, flip}, (effect){small ? 0 : 1, 0});
     cuts->least += small ? -2 * (count - 1) : 2;
+    cuts->spoiled |= count == 0 || count == cuts->graph->node_count;
 }
 
 static bool is_known(const wf_cuts *cuts, uint64_t hash) {
@@ -88,7 +89,9 @@ static void finish(wf_cuts *cuts, bool valid) {
         }
         cuts->factors[cuts->touched[i]] = 0;
     }
+    valid &= !cuts->spoiled;
     cuts->touched_count = cuts->least = cuts->parity = 0;
+    cuts->spoiled = false;
     cuts->failed |= !cut || !WF_RESERVE(cuts->items, cuts->room, cuts->count + 1);
     if (cuts->failed || !valid || is_known(cuts, cut->hash = hash_of(cut))) {
         free(cut);
@@ -100,7 +103,7 @@ static void finish(wf_cuts *cuts, bool valid) {
 
 void wf_add_subtour_cut(wf_cuts *cuts, const int32_t *nodes, int32_t count) {
     write_slack(cuts, nodes, count, 0);
-    finish(cuts, count > 0 && count < cuts->graph->node_count);
+    finish(cuts, true);
 }
 
 void wf_write_handle(wf_cuts *cuts, const int32_t *nodes, int32_t count) {
@@ -119,6 +122,10 @@ bool wf_is_odd_edge(const wf_cuts *cuts, int32_t edge) {
 void wf_finish_parity_cut(wf_cuts *cuts) {
     cuts->least += 2;
     finish(cuts, cuts->parity % 2 == 1);
+}
+
+bool wf_batch_is_full(const wf_cuts *cuts, size_t terms_before, wf_budget *budget) {
+    return cuts->term_count - terms_before > MOST_TERMS_IN_BATCH || wf_budget_over(budget);
 }
 
 void wf_renumber_cuts(wf_cuts *cuts, const int32_t *numbers) {

@@ -24,8 +24,7 @@ typedef struct {
     int32_t count;
     int32_t largest; /* no factor is larger in size */
     bool active;     /* a row of the linear program */
-    int32_t
-        idle; /* solves for which it has been slack there, or searches that passed it by since */
+    int32_t idle;    /* solves in which it was slack there, or searches that passed it by since */
     wf_term terms[];
 } wf_cut;
 
@@ -41,6 +40,7 @@ typedef struct {
     uint8_t *states;
     int32_t *touched, touched_count;
     int32_t least, parity;
+    bool spoiled;  /* by a set of no nodes or all, whose slack can be negative */
     bool *members; /* of each node; all false between calls */
 } wf_cuts;
 
@@ -54,6 +54,9 @@ void wf_write_handle(wf_cuts *cuts, const int32_t *nodes, int32_t count);
 void wf_write_tooth(wf_cuts *cuts, const int32_t *nodes, int32_t count);
 bool wf_is_odd_edge(const wf_cuts *cuts, int32_t edge);
 void wf_finish_parity_cut(wf_cuts *cuts);
+
+/* Where millions of edges survive, a few cuts take much time and memory. */
+bool wf_batch_is_full(const wf_cuts *cuts, size_t terms_before, wf_budget *budget);
 
 /* Follows a renumbering of the edges, in which -1 stands for one that is gone. */
 void wf_renumber_cuts(wf_cuts *cuts, const int32_t *numbers);

@@ -201,8 +201,7 @@ static int32_t list_handle(const matrix *self, const uint64_t *row) {
     return count;
 }
 
-/* A path of whole odd edges is one tooth, which is as tight as its edges and gives a stronger cut.
- */
+/* A path of whole odd edges is one tooth: as tight as its edges, and it gives a stronger cut. */
 static void write_edge_teeth(const matrix *self, int32_t turned, wf_cuts *cuts) {
     const wf_support *support = self->support;
     const wf_survivors *graph = &support->graph;
@@ -243,13 +242,14 @@ static void write_cut(const matrix *self, const uint64_t *row, int32_t turned, w
 }
 
 /* The most violated come first, and among equals those of few teeth. */
-static bool write_best(const matrix *self, wf_arena *scratch, wf_cuts *cuts) {
+static bool write_best(const matrix *self, wf_budget *budget, wf_arena *scratch, wf_cuts *cuts) {
     wf_keyed *order = WF_NEW(scratch, wf_keyed, 2 * self->row_count);
     if (!order)
         return false;
     int32_t count = 0;
     int32_t turned = 0;
-    for (int32_t row = 0; row < self->row_count; row++) {
+    for (int32_t row = 0; row < self->row_count && (row % 64 != 63 || !wf_budget_over(budget));
+         row++) {
         double weight = weigh(self, row_at(self, row), &turned);
         int32_t teeth = 0;
         for (int32_t i = self->node_sources; weight < HEAVIEST && i < self->row_count; i++)
@@ -259,7 +259,8 @@ static bool write_best(const matrix *self, wf_arena *scratch, wf_cuts *cuts) {
     }
     wf_sort(order, order + count, count);
     int32_t most = 10 + self->support->graph.node_count / 10;
-    for (int32_t i = 0; i < WF_MIN(count, most); i++) {
+    size_t before = cuts->term_count;
+    for (int32_t i = 0; i < WF_MIN(count, most) && !wf_batch_is_full(cuts, before, budget); i++) {
         const uint64_t *row = row_at(self, wf_index_of(order[i]));
         weigh(self, row, &turned);
         write_cut(self, row, turned, cuts);
@@ -278,7 +279,7 @@ bool wf_find_parity_cuts(const wf_support *support, const wf_tight_sets *sets, w
                    .runs = WF_NEW(scratch, int32_t, node_count),
                    .sides = WF_NEW(scratch, uint8_t, node_count)};
     bool done = build(&self, scratch) && eliminate(&self, random, budget, scratch) &&
-                write_best(&self, scratch, cuts);
+                write_best(&self, budget, scratch, cuts);
     wf_arena_release(scratch, mark);
     return done;
 }

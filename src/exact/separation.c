@@ -59,7 +59,9 @@ static bool add_subtour_cuts(wf_relaxation *self, const wf_tight_sets *sets, dou
     }
     int32_t most = 10 + sets->node_count / 5;
     wf_select(violated, count, most);
-    for (int32_t i = 0; i < WF_MIN(count, most); i++)
+    size_t before = self->cuts.term_count;
+    for (int32_t i = 0;
+         i < WF_MIN(count, most) && !wf_batch_is_full(&self->cuts, before, self->job->budget); i++)
         wf_add_subtour_cut(&self->cuts, nodes,
                            wf_list_members(sets, wf_index_of(violated[i]), nodes));
     return true;
