@@ -237,6 +237,57 @@ static void edges_follow_the_rounding_of_their_legs(void **state) {
     }
 }
 
+static double proven_cost(const double *costs, int32_t count) {
+    wf_problem *problem = NULL;
+    assert_int_equal(wf_problem_from_matrix(costs, count, &problem, NULL), WF_OK);
+    wf_options options = wf_options_default();
+    options.exact = true;
+    wf_plan *plan = NULL;
+    assert_int_equal(wf_solve(problem, &options, &plan, NULL), WF_OK);
+    wf_summary summary = wf_plan_summary(plan);
+    assert_int_equal(summary.stop, WF_STOP_OPTIMAL);
+    wf_plan_free(plan);
+    wf_problem_free(problem);
+    return summary.cost;
+}
+
+/* People force a leg with a very negative cost, which makes every other edge long. */
+static void a_very_negative_leg_does_not_blunt_a_proof(void **state) {
+    (void)state;
+    enum { COUNT = 90 };
+    static double costs[COUNT * COUNT];
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        wf_problem *points = NULL;
+        assert_int_equal(wf_generate_tsp(COUNT, WF_LAYOUT_UNIFORM, seed, &points, NULL), WF_OK);
+        for (int32_t i = 0; i < COUNT * COUNT; i++)
+            costs[i] = round(1000 * wf_problem_cost(points, i / COUNT, i % COUNT));
+        wf_problem_free(points);
+        costs[1] = costs[COUNT] = -1e4;
+        double rest = proven_cost(costs, COUNT) + 1e4;
+        costs[1] = costs[COUNT] = -9e9;
+        assert_int_equal((int64_t)(proven_cost(costs, COUNT) + 9e9), (int64_t)rest);
+        costs[1] = costs[COUNT] = -1e12;
+        assert_in_range((int64_t)(proven_cost(costs, COUNT) + 1e12), rest, rest + 100);
+    }
+}
+
+static void a_tooth_of_all_nodes_gives_no_cut(void **state) {
+    (void)state;
+    wf_arena arena = {0};
+    wf_survivors ring = {4, 4, (wf_edge[]){{0, 1, 1}, {1, 2, 1}, {2, 3, 1}, {3, 0, 1}},
+                         (int32_t[5]){0}, (int32_t[8]){0}};
+    wf_index_survivors(&ring);
+    wf_cuts cuts;
+    assert_true(wf_cuts_create(&cuts, &ring, &arena));
+    for (int32_t size = 4; size >= 2; size -= 2) {
+        wf_write_tooth(&cuts, (int32_t[]){0, 1, 2, 3}, size);
+        wf_finish_parity_cut(&cuts);
+        assert_int_equal(cuts.count, size < 4);
+    }
+    wf_cuts_free(&cuts);
+    wf_arena_free(&arena);
+}
+
 static void a_limit_leaves_the_best_tour_and_bound(void **state) {
     (void)state;
     trial self = begin_trial(1, 300);
@@ -277,6 +328,8 @@ int main(void) {
         cmocka_unit_test(cuts_hold_for_all_tours),
         cmocka_unit_test(petersen_graphs_are_told_apart),
         cmocka_unit_test(edges_follow_the_rounding_of_their_legs),
+        cmocka_unit_test(a_very_negative_leg_does_not_blunt_a_proof),
+        cmocka_unit_test(a_tooth_of_all_nodes_gives_no_cut),
         cmocka_unit_test(a_limit_leaves_the_best_tour_and_bound),
         cmocka_unit_test(too_many_stops_for_a_proof_need_a_limit),
     };

@@ -18,7 +18,8 @@ static double cost_in_program(const wf_relaxation *self, int32_t edge) {
 
 /* The first tour may be far too long to give the scale, or have a forbidden leg. */
 static void keep_to_scale(wf_relaxation *self) {
-    double unit = (double)wf_highest_price(self->job) / 4 / self->graph.node_count / TYPICAL_COST;
+    double typical = (double)wf_highest_price(self->job) / 4 / self->graph.node_count;
+    double unit = typical / (TYPICAL_COST * wf_sharpness(self->job));
     if (unit > self->lp_unit / 8)
         return;
     self->lp_unit = unit;
@@ -215,8 +216,7 @@ static bool price_edges(wf_relaxation *self, int32_t *count) {
 bool wf_solve_relaxation(wf_relaxation *self) {
     const wf_block *mark = self->arena.newest;
     keep_to_scale(self);
-    /* Stopping at the cutoff saves pivots, but is of no use where the safe bound then falls short.
-     */
+    /* Stopping at the cutoff saves pivots, but is useless where the safe bound falls short. */
     for (bool to_cutoff = true;;) {
         int32_t added = 0;
         if (!solve_program(self, to_cutoff))

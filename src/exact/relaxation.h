@@ -34,6 +34,10 @@ typedef struct {
     double work; /* in about nanoseconds, counted so that runs repeat */
 } wf_relaxation;
 
+/* How many times larger the best tour's length is than its cost, within limits. Every edge counts
+ * from the least entry, so one that is very negative calls for that much more precision. */
+double wf_sharpness(const wf_job *job);
+
 /* There is no use in a tour, or a bound, of this length. */
 wf_cost wf_cutoff(const wf_job *job);
 

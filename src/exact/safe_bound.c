@@ -4,23 +4,33 @@
 #include "exact/relaxation.h"
 
 /* The highest price is about 2 to this power in fixed point, and multipliers are held near that. */
-enum { PRICE_BITS = 48 };
-#define MOST_MULTIPLIER 0x1p50
-/* The program's own rounding can leave a bound this share of the length short of a tour that is
- * optimal. That is below one unit wherever whole costs add up to less than 10^10. */
+enum { PRICE_BITS = 48, MOST_EXTRA_BITS = 6 };
+#define MOST_MULTIPLIER 4.0 /* times the highest price */
+#define MOST_SHARPNESS 256.0
+/* The program's own rounding can leave a bound this share of the cost short of a tour that is
+ * optimal. That is below one unit wherever whole costs add up to less than 10^10 in size. */
 #define TOLERANCE 1e-10
+
+double wf_sharpness(const wf_job *job) {
+    double length = (double)job->best.length;
+    double size = fabs(length + job->offset * job->scale);
+    if (job->best.length >= job->graph->forbidden || size >= length)
+        return 1;
+    return size * MOST_SHARPNESS > length ? length / size : MOST_SHARPNESS;
+}
 
 wf_cost wf_cutoff(const wf_job *job) {
     const wf_graph *graph = job->graph;
     if (job->best.length >= graph->forbidden)
         return graph->forbidden;
-    wf_cost margin = (wf_cost)(TOLERANCE * (double)job->best.length);
+    wf_cost margin = (wf_cost)(TOLERANCE * (double)job->best.length / wf_sharpness(job));
     return job->best.length - WF_MAX(graph->unit - 1, margin);
 }
 
-static int64_t fixed_point(const wf_relaxation *self, double multiplier, double least) {
+static int64_t fixed_point(const wf_relaxation *self, double multiplier, double least,
+                           double most) {
     double fine = multiplier * self->lp_unit * self->fineness;
-    return fine > least ? (int64_t)WF_MIN(fine, MOST_MULTIPLIER) : (int64_t)least;
+    return fine > least ? (int64_t)WF_MIN(fine, most) : (int64_t)least;
 }
 
 /* Lengths and bounds are converted by shifts, which round down. */
@@ -29,21 +39,24 @@ static int64_t shifted(int64_t value, int bits) {
 }
 
 static wf_cost length_of(const wf_relaxation *self, __int128 fine) {
-    int64_t most = (int64_t)1 << (PRICE_BITS + 1);
-    return shifted((int64_t)WF_MAX(WF_MIN(fine, most), 0), -ilogb(self->fineness));
+    int bits = ilogb(self->fineness);
+    int64_t most = shifted(wf_highest_price(self->job), bits);
+    return shifted((int64_t)WF_MAX(WF_MIN(fine, most), 0), -bits);
 }
 
 void wf_bound_safely(wf_relaxation *self, const double *multipliers) {
     const wf_survivors *graph = &self->graph;
     wf_cost highest = wf_highest_price(self->job);
-    int bits = PRICE_BITS - ilogb((double)highest);
+    int extra_bits = WF_MIN(ilogb(wf_sharpness(self->job)), MOST_EXTRA_BITS);
+    int bits = PRICE_BITS + extra_bits - ilogb((double)highest);
     self->fineness = ldexp(1, bits);
+    double most = MOST_MULTIPLIER * (double)highest * self->fineness;
     int64_t *reduced = self->reduced_costs;
     __int128 bound = 0;
     for (int32_t edge = 0; edge < graph->count; edge++)
         reduced[edge] = shifted(WF_MIN(graph->edges[edge].cost, highest), bits);
     for (int32_t node = 0; node < graph->node_count; node++) {
-        int64_t multiplier = fixed_point(self, multipliers[node], -MOST_MULTIPLIER);
+        int64_t multiplier = fixed_point(self, multipliers[node], -most, most);
         bound += 2 * multiplier;
         for (int32_t k = graph->starts[node]; k < graph->starts[node + 1]; k++)
             reduced[graph->incident[k]] -= multiplier;
@@ -51,7 +64,8 @@ void wf_bound_safely(wf_relaxation *self, const double *multipliers) {
     int64_t room = INT64_MAX / 2; /* that no reduced cost has used up */
     for (size_t row = 0; row < self->row_count; row++) {
         const wf_cut *cut = self->rows[row];
-        int64_t multiplier = fixed_point(self, multipliers[(size_t)graph->node_count + row], 0);
+        int64_t multiplier =
+            fixed_point(self, multipliers[(size_t)graph->node_count + row], 0, most);
         if (multiplier == 0 || multiplier > room / cut->largest)
             continue;
         room -= multiplier * cut->largest;
