@@ -116,6 +116,20 @@ static void whole_costs_stay_exact_up_to_the_last_digit(void **state) {
     }
 }
 
+/* Most cells of a gated matrix are at its ceiling, and some rows must take one. */
+static void gated_costs_are_certified(void **state) {
+    (void)state;
+    for (int32_t seed = 0; seed < 6; seed++) {
+        puzzle problem = plain_puzzle(seed, EUCLIDEAN, 300, 300 + seed % 2 * 30);
+        for (int32_t i = 0; i < problem.rows * problem.columns; i++)
+            problem.cells[i] = problem.cells[i] < 0.02 * (1 + seed) ? problem.cells[i] : 1e5;
+        wf_costs *costs = matrix_of(&problem);
+        wf_matching_free(certified(costs, NULL));
+        wf_costs_free(costs);
+        end_puzzle(&problem);
+    }
+}
+
 static bool starts_warm(const wf_costs *costs, const wf_matching *from) {
     wf_duals *duals = NULL;
     assert_int_equal(wf_duals_from_matching(costs, from, &duals, NULL), WF_OK);
@@ -153,6 +167,7 @@ int main(void) {
         cmocka_unit_test(large_matrices_are_certified),
         cmocka_unit_test(periodic_costs_are_certified),
         cmocka_unit_test(whole_costs_stay_exact_up_to_the_last_digit),
+        cmocka_unit_test(gated_costs_are_certified),
         cmocka_unit_test(true_duals_are_used_and_noise_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

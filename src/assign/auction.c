@@ -114,7 +114,6 @@ static void bid_for_a_spell(const auction *sale, int32_t enough) {
     }
     for (int32_t i = 0; i < self->free_count; i++)
         self->column_of[self->free_rows[i]] = WF_FREE;
-    wf_set_level(self);
 }
 
 /* Frees the rows whose column is worse than their best by more than `tolerance`. */
@@ -171,8 +170,10 @@ static void fall(auction *sale) {
         release_loose_rows(self, 0.3 * sale->step, 0.4 * leeway(sale));
         for (int spell = 0; self->free_count > enough && !wf_solver_stopped(self) &&
                             spell < WF_MIN(8 + self->free_count / 2, MOST_SPELLS);
-             spell++)
+             spell++) {
             bid_for_a_spell(sale, enough);
+            wf_set_level(self);
+        }
     }
 }
 

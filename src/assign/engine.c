@@ -47,12 +47,14 @@ static wf_outcome improve_duals(wf_solver *self) {
     wf_outcome outcome = WF_SOLVED;
     if (can_coarsen(self) && self->free_count > CROWDED * self->rows)
         outcome = restart_coarsely(self);
-    if (outcome != WF_SOLVED || self->small)
+    if (outcome != WF_SOLVED || self->small || wf_has_ceiling(self))
         return outcome;
     if (self->free_count < (self->rows < self->columns ? EASY_IF_WIDE : EASY) * self->rows)
         outcome = wf_take_short_paths(self);
+    /* In a wide table, coarse duals would lower columns that are to stay unmatched. */
+    bool patient = !can_coarsen(self) || self->rows < self->columns;
     if (outcome != WF_SOLVED || self->free_count <= 8 + self->rows / 32 ||
-        wf_hold_auction(self, !can_coarsen(self)))
+        wf_hold_auction(self, patient))
         return outcome;
     outcome = restart_coarsely(self);
     if (outcome == WF_SOLVED)
@@ -65,10 +67,12 @@ static wf_outcome solve(wf_solver *self, wf_assign_hints hints, bool *warm) {
      * sparse table is as much as thousands of paths. */
     if (self->table->starts && self->columns - self->rows > self->rows / 100)
         hints = (wf_assign_hints){.careful = true};
-    *warm = hints.prediction && wf_adopt_prediction(self, hints.prediction);
+    wf_outcome outcome = WF_SOLVED;
+    *warm = hints.prediction && wf_start_warm(self, hints.prediction, &outcome);
     if (self->flat && !hints.careful)
         choose_cold_duals(self);
-    wf_outcome outcome = wf_match_greedily(self);
+    if (!*warm)
+        outcome = wf_match_greedily(self);
     if (outcome == WF_SOLVED && !hints.careful)
         outcome = improve_duals(self);
     return outcome == WF_SOLVED ? wf_take_all_paths(self) : outcome;

@@ -69,7 +69,24 @@ static bool beats_column_reduction(wf_solver *self, const double *prediction) {
     return true;
 }
 
-bool wf_adopt_prediction(wf_solver *self, const double *prediction) {
+/* The bound that zeros give is very likely above this. */
+static double low_estimate(const wf_solver *self, const double *cheapest, int32_t sample) {
+    double mean = 0;
+    double squares = 0;
+    for (int32_t i = 0; i < sample; i++)
+        mean += cheapest[i] / sample;
+    for (int32_t i = 0; i < sample; i++)
+        squares += (cheapest[i] - mean) * (cheapest[i] - mean);
+    return self->rows * (mean - 2 * sqrt(squares) / sample);
+}
+
+static void flatten(wf_solver *self) {
+    memset(self->duals, 0, (size_t)self->columns * sizeof *self->duals);
+    self->flat = true;
+    self->level = 0;
+}
+
+bool wf_start_warm(wf_solver *self, const double *prediction, wf_outcome *outcome) {
     if (self->small && 2 * self->rows <= self->columns)
         return false;
     int32_t sample = WF_MIN(WF_MIN(6 + self->rows / 16, MOST_SAMPLED), self->rows);
@@ -77,10 +94,16 @@ bool wf_adopt_prediction(wf_solver *self, const double *prediction) {
     for (int32_t i = 0; i < sample; i++)
         cheapest[i] = wf_sweep_row(self, wf_spread(i, sample, self->rows));
     set_duals(self, prediction);
-    self->flat = !has_plateau(self) || !looks_good(self, cheapest, sample);
-    if (self->flat) {
-        memset(self->duals, 0, (size_t)self->columns * sizeof *self->duals);
+    self->flat = false;
+    if (!has_plateau(self) || !looks_good(self, cheapest, sample)) {
+        flatten(self);
         return false;
     }
-    return !self->small || self->rows < self->columns || beats_column_reduction(self, prediction);
+    if (self->small && self->rows == self->columns && !beats_column_reduction(self, prediction))
+        return false;
+    *outcome = wf_match_greedily(self);
+    if (*outcome != WF_SOLVED || !(self->first_bound < low_estimate(self, cheapest, sample)))
+        return true;
+    flatten(self);
+    return false;
 }

@@ -154,13 +154,18 @@ static inline void wf_take_free_column(wf_solver *self, int32_t column) {
 
 /* ---- screen.c ---- */
 
-/* Takes the prediction in place of flat duals, unless it looks no better than a cold start. */
-bool wf_adopt_prediction(wf_solver *self, const double *prediction);
+/* Makes the first pass from the prediction. False, with duals to start cold from, where that looks
+ * no better than a cold start. */
+bool wf_start_warm(wf_solver *self, const double *prediction, wf_outcome *outcome);
 
 /* ---- start.c ---- */
 
 /* Whether many rows want the same few columns. */
 bool wf_is_crowded(wf_solver *self);
+
+/* Whether much of a matrix has one highest cost, as under a threshold or a gate. Rows that reach it
+ * like all columns equally and would outbid each other for long, while their paths end at once. */
+bool wf_has_ceiling(wf_solver *self);
 
 /* Gives each column the highest dual that these rows allow, where their own are `row_duals`. NULL
  * means all rows, and zeros. */

@@ -23,6 +23,21 @@ bool wf_is_crowded(wf_solver *self) {
     return distinct < 0.75 * by_chance;
 }
 
+bool wf_has_ceiling(wf_solver *self) {
+    enum { SAMPLE = 32 };
+    double highest = -INFINITY;
+    int32_t count = 0;
+    for (int32_t i = 0; !self->table->starts && i < SAMPLE; i++) {
+        double cost = wf_table_cell(self->table, wf_spread(i, SAMPLE, self->rows),
+                                    wf_random_below(&self->random, self->columns));
+        if (cost < highest || cost == INFINITY)
+            continue;
+        count = cost == highest ? count + 1 : 1;
+        highest = cost;
+    }
+    return count >= SAMPLE / 3;
+}
+
 void wf_reduce_columns(wf_solver *self, const int32_t *rows, const double *row_duals,
                        int32_t count) {
     double *highest = self->reached;
