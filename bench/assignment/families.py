@@ -92,6 +92,19 @@ def with_threshold(random: Generator, size: int) -> Problem:
     return Problem(cube(2)(random, size).costs, threshold=2 * size**-0.5)
 
 
+def lateness(random: Generator, size: int) -> Problem:
+    """Weighted jobs in time slots, which cost nothing until they are due."""
+    weights, due = random.integers(1, 11, (size, 1)), random.uniform(0, 0.8 * size, (size, 1))
+    return Problem(weights * np.maximum(numbers(size) - due, 0))
+
+
+def contingency(random: Generator, size: int) -> Problem:
+    """The counts that two clusterings share, with clusters of very different sizes."""
+    expected = np.outer(*random.pareto(2, (2, size))) / 5
+    expected[np.arange(size), random.permutation(size)] += random.exponential(5, size)
+    return Problem(random.poisson(expected).astype(np.float64), maximize=True)
+
+
 NAMED: dict[str, Family] = {
     "uniform": lambda random, size: Problem(random.random((size, size))),
     "product": lambda random, size: Problem(np.outer(numbers(size), numbers(size))),
@@ -131,6 +144,8 @@ OTHERS: dict[str, Family] = {
     ),
     "nearly-square": nearly_square,
     "threshold": with_threshold,
+    "lateness": lateness,
+    "contingency": contingency,
     "float32": lambda random, size: Problem(random.random((size, size), dtype=np.float32)),
     "int64": whole_numbers(1, 1000, np.int64),
 }

@@ -6,19 +6,23 @@
 
 enum { MOST_WITHOUT_LISTS = 160, FEWEST_FOR_COARSE = 24 }; /* rows */
 
+enum { SCANS_WORTH_A_RESTART = 8 }; /* for each row */
+
 /* Shares of the rows that the first pass leaves free. Where all choose at random it is 0.37. */
 #define CROWDED 0.6
 #define EASY 0.28
 #define EASY_IF_WIDE 0.36
 
 static bool can_coarsen(const wf_solver *self) {
-    return !self->table->starts && !self->coarsened && self->rows >= FEWEST_FOR_COARSE;
+    return !self->table->starts && !self->coarsened && !wf_has_ceiling(self) &&
+           self->rows >= FEWEST_FOR_COARSE;
 }
 
-/* Zeros are best unless some columns are cheap for everybody. */
+/* Zeros are best unless some columns are cheap for everybody, and they keep a ceiling level. */
 static void choose_cold_duals(wf_solver *self) {
     bool square = self->rows == self->columns;
-    if (self->table->starts || self->rows == 0 || (!self->small && !wf_is_crowded(self)))
+    if (self->table->starts || self->rows == 0 || wf_has_ceiling(self) ||
+        (!self->small && !wf_is_crowded(self)))
         return;
     if (square)
         wf_reduce_columns(self, NULL, NULL, self->rows);
@@ -62,11 +66,21 @@ static wf_outcome improve_duals(wf_solver *self) {
     return outcome;
 }
 
+/* Ties can hide a large imbalance until the paths show it. */
+static wf_outcome try_paths(wf_solver *self) {
+    if (!can_coarsen(self) || self->rows < self->columns)
+        return WF_SOLVED;
+    wf_outcome outcome = wf_take_paths(self, SCANS_WORTH_A_RESTART * (int64_t)self->rows);
+    return outcome == WF_SOLVED && self->free_count > 0 ? restart_coarsely(self) : outcome;
+}
+
 static wf_outcome solve(wf_solver *self, wf_assign_hints hints, bool *warm) {
     /* From zeros, paths never pass through the pool. That takes a look at every column, which in a
      * sparse table is as much as thousands of paths. */
     if (self->table->starts && self->columns - self->rows > self->rows / 100)
         hints = (wf_assign_hints){.careful = true};
+    bool roomy = self->small && 2 * self->rows <= self->columns;
+    self->ceiling = roomy ? INFINITY : wf_find_ceiling(self);
     wf_outcome outcome = WF_SOLVED;
     *warm = hints.prediction && wf_start_warm(self, hints.prediction, &outcome);
     if (self->flat && !hints.careful)
@@ -75,7 +89,9 @@ static wf_outcome solve(wf_solver *self, wf_assign_hints hints, bool *warm) {
         outcome = wf_match_greedily(self);
     if (outcome == WF_SOLVED && !hints.careful)
         outcome = improve_duals(self);
-    return outcome == WF_SOLVED ? wf_take_all_paths(self) : outcome;
+    if (outcome == WF_SOLVED && !hints.careful)
+        outcome = try_paths(self);
+    return outcome == WF_SOLVED ? wf_take_paths(self, INT64_MAX) : outcome;
 }
 
 static void hand_over(const wf_solver *self, wf_solution *solution) {

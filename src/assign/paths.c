@@ -30,14 +30,17 @@ wf_outcome wf_take_short_paths(wf_solver *self) {
 }
 
 /* Where shortlists fail, whole rows are read for a stretch that doubles with each failure. */
-wf_outcome wf_take_all_paths(wf_solver *self) {
+wf_outcome wf_take_paths(wf_solver *self, int64_t most_ahead) {
     wf_outcome outcome = WF_SOLVED;
     int64_t stretch = self->rows / 8;
     int64_t dense_until = self->small ? INT64_MAX : 0;
-    while (outcome == WF_SOLVED && self->free_count > 0) {
+    int64_t usual = 0; /* scans for a path, lately */
+    while (outcome == WF_SOLVED && self->free_count > 0 &&
+           (self->free_count < 12 || usual * self->free_count <= most_ahead)) {
         int64_t before = self->scans;
         bool listed = before >= dense_until;
         outcome = take_path(self, &listed);
+        usual += (self->scans - before - usual) / 8;
         if (!listed && before >= dense_until) {
             dense_until = before + stretch;
             stretch = WF_MIN(2 * stretch, INT32_MAX);

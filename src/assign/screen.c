@@ -11,12 +11,23 @@ static void set_duals(wf_solver *self, const double *prediction) {
         self->duals[column] -= top;
 }
 
-/* In real duals, the columns that stay unmatched share the top. */
-static bool has_plateau(const wf_solver *self) {
+/* Whether the ceiling is low enough for some rows to reach it. */
+static bool is_ceiling_near(const wf_solver *self, const double *cheapest, int32_t sample) {
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (int32_t i = 0; i < sample; i++) {
+        least = WF_MIN(least, cheapest[i]);
+        most = WF_MAX(most, cheapest[i]);
+    }
+    return self->ceiling - least < 4 * (most - least);
+}
+
+/* In real duals, the columns that stay unmatched share the top, as do those taken at a ceiling. */
+static bool has_plateau(const wf_solver *self, bool ceiling_near) {
     int32_t at_top = 0;
     for (int32_t column = 0; column < self->columns; column++)
         at_top += self->duals[column] == 0;
-    return 2 * at_top >= self->columns - self->rows;
+    return 2 * at_top >= self->columns - self->rows && (at_top > 1 || !ceiling_near);
 }
 
 /* From -1 for the lowest dual to 1 for the highest, among some of the columns. */
@@ -95,11 +106,13 @@ bool wf_start_warm(wf_solver *self, const double *prediction, wf_outcome *outcom
         cheapest[i] = wf_sweep_row(self, wf_spread(i, sample, self->rows));
     set_duals(self, prediction);
     self->flat = false;
-    if (!has_plateau(self) || !looks_good(self, cheapest, sample)) {
+    if (!has_plateau(self, is_ceiling_near(self, cheapest, sample)) ||
+        !looks_good(self, cheapest, sample)) {
         flatten(self);
         return false;
     }
-    if (self->small && self->rows == self->columns && !beats_column_reduction(self, prediction))
+    if (self->small && self->rows == self->columns && !wf_has_ceiling(self) &&
+        !beats_column_reduction(self, prediction))
         return false;
     *outcome = wf_match_greedily(self);
     if (*outcome != WF_SOLVED || !(self->first_bound < low_estimate(self, cheapest, sample)))

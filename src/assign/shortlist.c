@@ -62,7 +62,7 @@ static int32_t list_best(wf_solver *self, int32_t row, double least, double *bou
     if (count > WF_SHORTLIST)
         self->rank_eighths -= rank > 6 ? 2 : 0;
     else if (count >= rank)
-        self->rank_eighths += rank < WF_CLASSES - 1;
+        self->rank_eighths += rank < self->highest_rank;
     while (count > WF_SHORTLIST && rank > 4) {
         rank -= count > WF_SHORTLIST + 2 ? 2 : 1;
         *bound = kernels->class_at_rank(self->classes, rank);

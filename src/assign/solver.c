@@ -61,7 +61,9 @@ bool wf_solver_allocate(wf_solver *self) {
     fill(self->distances, width, INFINITY);
     memset(self->found, 0, WF_PADDING * sizeof *self->found);
     self->flat = true;
-    self->rank_eighths = 8 * 10;
+    /* With columns to spare, a row seldom gets past its first few. */
+    self->highest_rank = 3 * (int64_t)self->rows <= self->columns ? 4 : WF_CLASSES - 1;
+    self->rank_eighths = 8 * WF_MIN(self->highest_rank, 10);
     self->next_poll = 1 << 20;
     return true;
 }

@@ -20,6 +20,7 @@ typedef struct {
     wf_arena *arena;
     wf_random random;
     int32_t rows, columns, width; /* the last is the columns with their padding */
+    double ceiling;               /* see wf_find_ceiling */
     bool small;                   /* too few rows for shortlists to pay */
 
     double *duals;      /* padded with -INFINITY */
@@ -45,6 +46,7 @@ typedef struct {
      * the row has no list, and INFINITY for a short sparse row, which is its own list. */
     wf_shortlist *lists;
     double *bounds;
+    int32_t highest_rank;
     int32_t rank_eighths; /* of the class whose least value limits a list */
 
     /* The row that was swept last. */
@@ -163,9 +165,14 @@ bool wf_start_warm(wf_solver *self, const double *prediction, wf_outcome *outcom
 /* Whether many rows want the same few columns. */
 bool wf_is_crowded(wf_solver *self);
 
-/* Whether much of a matrix has one highest cost, as under a threshold or a gate. Rows that reach it
- * like all columns equally and would outbid each other for long, while their paths end at once. */
-bool wf_has_ceiling(wf_solver *self);
+/* The highest cost, where much of a matrix has it, as under a threshold or a gate; else INFINITY.
+ * Rows that reach it like all columns equally and would outbid each other for long, while their
+ * paths end at once. */
+double wf_find_ceiling(wf_solver *self);
+
+static inline bool wf_has_ceiling(const wf_solver *self) {
+    return self->ceiling < INFINITY;
+}
 
 /* Gives each column the highest dual that these rows allow, where their own are `row_duals`. NULL
  * means all rows, and zeros. */
@@ -197,8 +204,10 @@ wf_path wf_search_shortlists(wf_solver *self, int32_t root);
 
 /* ---- paths.c ---- */
 
-/* Matches free rows for as long as their paths are short, or all of them. */
+/* Matches free rows for as long as their paths are short. */
 wf_outcome wf_take_short_paths(wf_solver *self);
-wf_outcome wf_take_all_paths(wf_solver *self);
+
+/* Matches them all, unless many are left that look like taking over `most_ahead` scans of a row. */
+wf_outcome wf_take_paths(wf_solver *self, int64_t most_ahead);
 
 #endif

@@ -23,7 +23,7 @@ bool wf_is_crowded(wf_solver *self) {
     return distinct < 0.75 * by_chance;
 }
 
-bool wf_has_ceiling(wf_solver *self) {
+double wf_find_ceiling(wf_solver *self) {
     enum { SAMPLE = 32 };
     double highest = -INFINITY;
     int32_t count = 0;
@@ -35,7 +35,7 @@ bool wf_has_ceiling(wf_solver *self) {
         count = cost == highest ? count + 1 : 1;
         highest = cost;
     }
-    return count >= SAMPLE / 3;
+    return count >= SAMPLE / 3 ? highest : INFINITY;
 }
 
 void wf_reduce_columns(wf_solver *self, const int32_t *rows, const double *row_duals,
