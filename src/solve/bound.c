@@ -6,6 +6,8 @@
 #include "tour/cycle_cover.h"
 
 #define SHARE 0.1
+/* Less would go on setting up, out of a search that needs it. */
+#define LEAST_SECONDS 2e-4
 /* What is kept back from a search for a target is lost to it, so that is less. */
 #define SHARE_BESIDE_TARGET 0.03
 /* The ascent's work, in the time of one iteration of the search, and in a second. */
@@ -34,8 +36,12 @@ wf_bounding wf_plan_bound(wf_job *job, bool quick) {
         wanted = fmax(fmin(QUICK_WORK, QUICK_SHARE * wanted), tree);
     double work = fmin(wanted, SHARE * iterations_ahead(job) * WORK_PER_ITERATION);
     double seconds = budget->options->time > 0 ? SHARE * budget->options->time : INFINITY;
-    if (tree > fmin(work, seconds * WORK_PER_SECOND))
+    if (tree > fmin(work, seconds * WORK_PER_SECOND) || seconds < LEAST_SECONDS)
         return (wf_bounding){.job = job};
+    /* The ascent has one thread, while all of them get through the iterations. */
+    if (budget->options->iterations > 0 && !quick)
+        work = fmin(work, fmax(tree, SHARE * iterations_ahead(job) * WORK_PER_ITERATION /
+                                         wf_team_size(job->team)));
     if (job->goal >= 0)
         seconds = fmin(seconds,
                        fmax(seconds * (SHARE_BESIDE_TARGET / SHARE), 2 * tree / WORK_PER_SECOND));
