@@ -92,6 +92,8 @@ double wf_budget_outlook(const wf_budget *budget) {
         return (double)budget->iteration_limit - done;
     if (wf_budget_open_ended(budget))
         return OPEN_ENDED_ITERATIONS - done;
+    if (budget->deadline == INFINITY)
+        return INFINITY;
     double now = wf_now();
     return done * (budget->deadline - now) / (now - budget->began);
 }
