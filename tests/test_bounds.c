@@ -6,34 +6,15 @@
 
 #include <cmocka.h>
 
+#include "bare_job.h"
 #include "exact/subsets.h"
 #include "graph/exact_one_tree.h"
 #include "oracles.h"
 #include "solve/bound.h"
-#include "solve/reduce.h"
 #include "tour/cycle_cover.h"
-#include "unlimited.h"
-
-typedef struct {
-    means means;
-    wf_reduction reduction;
-    wf_job job;
-} bench;
 
 static void set_up(bench *self, const trial *problem) {
-    begin_means(&self->means);
-    wf_arena *arena = &self->means.arena;
-    assert_int_equal(wf_reduce(problem->problem, arena, &self->reduction, NULL), WF_OK);
-    self->job = (wf_job){.graph = &self->reduction.graph,
-                         .budget = &self->means.budget,
-                         .arena = arena,
-                         .goal = -1,
-                         .best = {.length = WF_NO_EDGE}};
-}
-
-static void tear_down(bench *self, trial *problem) {
-    wf_arena_free(&self->means.arena);
-    end_trial(problem);
+    set_up_with(self, problem, wf_reduce);
 }
 
 static trial trial_with_fixed_legs(int32_t seed, int32_t count, bool feasible) {

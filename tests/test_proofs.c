@@ -6,32 +6,18 @@
 
 #include <cmocka.h>
 
+#include "bare_job.h"
 #include "exact/branch_and_cut.h"
 #include "exact/separation.h"
 #include "exact/subsets.h"
 #include "graph/space.h"
 #include "oracles.h"
-#include "solve/reduce.h"
 #include "tour/engine.h"
-#include "unlimited.h"
-
-typedef struct {
-    means means;
-    wf_reduction reduction;
-    wf_job job;
-} court;
 
 /* The job begins with the greedy tour, so that the proof must find the best one itself. */
-static void open_court(court *self, const trial *problem) {
-    begin_means(&self->means);
-    wf_arena *arena = &self->means.arena;
-    assert_int_equal(wf_reduce_for_proof(problem->problem, arena, &self->reduction, NULL), WF_OK);
-    self->job = (wf_job){.graph = &self->reduction.graph,
-                         .budget = &self->means.budget,
-                         .arena = arena,
-                         .scale = 1,
-                         .goal = -1};
-    assert_true(wf_tour_create(&self->job.best, self->job.graph->count, arena));
+static void set_up(bench *self, const trial *problem) {
+    set_up_with(self, problem, wf_reduce_for_proof);
+    assert_true(wf_tour_create(&self->job.best, self->job.graph->count, self->job.arena));
     assert_true(wf_build_tour(&self->job, (wf_initial){0}));
 }
 
@@ -55,8 +41,8 @@ static void every_step_keeps_below_the_optimum_and_the_last_meets_it(void **stat
         trial problem = any_trial(seed, 8 + seed % 7, false);
         if (seed % FAMILIES != FORBIDDEN_LEGS && below(&problem, 3) == 0)
             fix_share(&problem, 0.4 * fraction(&problem));
-        court self;
-        open_court(&self, &problem);
+        bench self;
+        set_up(&self, &problem);
         const wf_graph *graph = self.job.graph;
         wf_job oracle = self.job;
         if (wf_free_edge_count(graph) >= 4) {
@@ -66,8 +52,7 @@ static void every_step_keeps_below_the_optimum_and_the_last_meets_it(void **stat
             wf_cost most = optimum + (wf_cost)(1e-10 * (double)optimum);
             assert_in_range(prove(&self.job, most), optimum, most);
         }
-        wf_arena_free(&self.means.arena);
-        end_trial(&problem);
+        tear_down(&self, &problem);
     }
 }
 
@@ -104,8 +89,8 @@ static void larger_proofs_agree_with_each_other_and_with_the_search(void **state
         assert_int_equal(summary.stop, WF_STOP_OPTIMAL);
         require_at_most(&problem, summary.cost, searched);
 
-        court self;
-        open_court(&self, &problem);
+        bench self;
+        set_up(&self, &problem);
         wf_job good = self.job;
         wf_budget budget = self.means.budget;
         good.budget = &budget;
@@ -114,8 +99,7 @@ static void larger_proofs_agree_with_each_other_and_with_the_search(void **state
         assert_true(wf_begin_search(&search, &good, (wf_initial){0}));
         double from_good = (double)prove(&good, WF_NO_EDGE);
         assert_true(fabs((double)prove(&self.job, WF_NO_EDGE) - from_good) <= 1e-10 * from_good);
-        wf_arena_free(&self.means.arena);
-        end_trial(&problem);
+        tear_down(&self, &problem);
     }
 }
 
@@ -142,8 +126,8 @@ static void cuts_hold_for_all_tours(void **state) {
     for (int32_t seed = 0; seed < 6; seed++) {
         trial problem = begin_trial(seed, 90);
         make_points(&problem, UNIFORM, WF_METRIC_EUCLIDEAN, 2);
-        court self;
-        open_court(&self, &problem);
+        bench self;
+        set_up(&self, &problem);
         const wf_graph *graph = self.job.graph;
         wf_job poor = self.job;
         assert_true(wf_tour_create(&poor.best, graph->count, poor.arena));
@@ -169,8 +153,7 @@ static void cuts_hold_for_all_tours(void **state) {
             tight += require_cuts_hold(&relaxation, &poor.best);
         }
         wf_relaxation_free(&relaxation);
-        wf_arena_free(&self.means.arena);
-        end_trial(&problem);
+        tear_down(&self, &problem);
     }
     assert_true(tight > 1000);
 }
@@ -215,8 +198,8 @@ static void edges_follow_the_rounding_of_their_legs(void **state) {
             problem.problem->coordinates[i] = below(&problem, 30) / 10.0;
         bool up = seed / FAMILIES % 2;
         wf_problem_set_rounding(problem.problem, up ? WF_ROUND_UP : WF_ROUND_TRUNCATE1, NULL);
-        court self;
-        open_court(&self, &problem);
+        bench self;
+        set_up(&self, &problem);
         const wf_graph *graph = self.job.graph;
         for (int32_t a = 0; self.reduction.exact && a < graph->count; a++)
             for (int32_t b = 0; b < graph->count; b++) {
@@ -232,8 +215,7 @@ static void edges_follow_the_rounding_of_their_legs(void **state) {
                     (up && !graph->matrix) || wf_stretch_of(problem.problem->metric) != 1;
                 REQUIRE(&problem, excess < 0.01 && (excess > -0.01 || may_be_less), "%g", excess);
             }
-        wf_arena_free(&self.means.arena);
-        end_trial(&problem);
+        tear_down(&self, &problem);
     }
 }
 

@@ -79,8 +79,7 @@ static wf_outcome solve(wf_solver *self, wf_assign_hints hints, bool *warm) {
      * sparse table is as much as thousands of paths. */
     if (self->table->starts && self->columns - self->rows > self->rows / 100)
         hints = (wf_assign_hints){.careful = true};
-    bool roomy = self->small && 2 * self->rows <= self->columns;
-    self->ceiling = roomy ? INFINITY : wf_find_ceiling(self);
+    self->ceiling = wf_is_roomy(self) ? INFINITY : wf_find_ceiling(self);
     wf_outcome outcome = WF_SOLVED;
     *warm = hints.prediction && wf_start_warm(self, hints.prediction, &outcome);
     if (self->flat && !hints.careful)

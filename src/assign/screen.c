@@ -98,7 +98,7 @@ static void flatten(wf_solver *self) {
 }
 
 bool wf_start_warm(wf_solver *self, const double *prediction, wf_outcome *outcome) {
-    if (self->small && 2 * self->rows <= self->columns)
+    if (wf_is_roomy(self))
         return false;
     int32_t sample = WF_MIN(WF_MIN(6 + self->rows / 16, MOST_SAMPLED), self->rows);
     double cheapest[MOST_SAMPLED];

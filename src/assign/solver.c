@@ -71,7 +71,7 @@ bool wf_solver_allocate(wf_solver *self) {
 void wf_solver_reset(wf_solver *self) {
     fill(self->bounds, self->rows, -INFINITY);
     for (int32_t row = 0; self->table->starts && row < self->rows; row++)
-        if (wf_sparse_row(self->table, row).count <= WF_LONGEST_LIST)
+        if (wf_is_own_list(self, row))
             self->bounds[row] = INFINITY;
     memset(self->column_of, WF_FREE, (size_t)(self->rows + 1) * sizeof *self->column_of);
     memset(self->row_of, WF_FREE, (size_t)self->width * sizeof *self->row_of);

@@ -108,6 +108,15 @@ static inline double wf_top_dual(const wf_solver *self) {
     return -self->kernels->sweep(&negated, NULL);
 }
 
+/* So few rows, with so many columns to spare, that a solve is little more than one pass. */
+static inline bool wf_is_roomy(const wf_solver *self) {
+    return self->small && 2 * self->rows <= self->columns;
+}
+
+static inline bool wf_is_own_list(const wf_solver *self, int32_t row) {
+    return self->table->starts && wf_sparse_row(self->table, row).count <= WF_LONGEST_LIST;
+}
+
 /* ---- solver.c ---- */
 
 /* The duals begin at zero. False without memory. */
@@ -126,7 +135,7 @@ double wf_refresh_row(wf_solver *self, int32_t row);
 
 /* What is known of a row without reading it. */
 static inline wf_row wf_listed(const wf_solver *self, int32_t row) {
-    if (self->table->starts && wf_sparse_row(self->table, row).count <= WF_LONGEST_LIST)
+    if (wf_is_own_list(self, row))
         return wf_sparse_row(self->table, row);
     return (wf_row){self->lists[row].costs, self->lists[row].columns, WF_SHORTLIST};
 }

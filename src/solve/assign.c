@@ -176,14 +176,16 @@ static bool has_units_at_risk(const request *self) {
 }
 
 static wf_status solve(request *self, wf_error *error) {
-    if (self->options->method == WF_ASSIGN_HUNGARIAN)
+    bool inspected = self->options->method == WF_ASSIGN_HUNGARIAN;
+    if (inspected)
         WF_TRY(inspect_costs(self, error));
     wf_outcome outcome = attempt(self, 1, false);
     bool trusted = is_trusted(self, outcome, TRUSTED_RATIO);
     if (trusted && !has_units_at_risk(self))
         return WF_OK;
     if (!trusted && !was_interrupted(outcome)) {
-        WF_TRY(inspect_costs(self, error));
+        if (!inspected)
+            WF_TRY(inspect_costs(self, error));
         outcome = attempt_carefully(self, outcome);
         if (outcome == WF_SOLVED)
             fill_matching(self);
