@@ -36,7 +36,7 @@ require_library(JANSSON jansson jansson.h libjansson-dev)
 # Only the header is needed here: the library is loaded when a proof first needs it.
 require_library(CLP Clp coin/Clp_C_Interface.h coinor-libclp-dev)
 
-file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 set(WAYFARE_WIDEST avx512 CACHE STRING "The widest kernels to choose at run time: avx512 or avx2")
 if(WAYFARE_WIDEST STREQUAL avx2)

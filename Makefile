@@ -8,8 +8,9 @@ BUILD_PACKAGES = gcc libc6-dev cmake libjansson-dev coinor-libclp-dev
 TEST_PACKAGES = $(BUILD_PACKAGES) clang-format clang-tidy libcmocka-dev pkgconf python3-venv
 BENCH_PACKAGES = $(BUILD_PACKAGES) python3 python3-venv time
 
-C_SOURCES = $(wildcard src/*/*.c cli/*.c bench/*/*.c examples/*.c tests/*.c)
-C_HEADERS = $(wildcard include/*.h src/*/*.h cli/*.h tests/*.h)
+C_FOLDERS = include src cli bench examples tests
+C_SOURCES = $(sort $(shell find $(C_FOLDERS) -name '*.c'))
+C_HEADERS = $(sort $(shell find $(C_FOLDERS) -name '*.h'))
 CXX_SOURCES = $(wildcard bench/*/*.cpp)
 TOOLS = .venv/bin
 

@@ -5,15 +5,29 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = ("base", "model", "graph", "assign", "tour", "exact", "fleet", "solve", "io", "eval")
+LAYERS = (
+    "base",
+    "model",
+    "graph",
+    "assign",
+    "tour",
+    "exact",
+    "fleet",
+    "nn",
+    "policy",
+    "solve",
+    "io",
+    "train",
+    "eval",
+)
 # Readers and writers come late, yet must never see an engine.
 ONLY = {"io": ("base", "model", "io")}
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"/]+)/')
 
 
 def faults(source: Path) -> Iterator[str]:
-    for path in sorted(source.glob("*/*.[ch]")):
-        layer = path.parent.name
+    for path in sorted(source.rglob("*.[ch]")):
+        layer = path.relative_to(source).parts[0]
         if layer not in LAYERS:
             yield f"{path}: add {layer} to LAYERS in {Path(__file__).name}"
             continue
