@@ -92,7 +92,7 @@ static void weigh_paths(sieve *self, int32_t from) {
 static bool sift_edges(sieve *self, int32_t from) {
     const wf_graph *graph = self->job->graph;
     weigh_paths(self, from);
-    wf_cost_row(graph, from, NULL, from, self->costs);
+    wf_edge_costs(graph, from, NULL, from, self->costs);
     for (int32_t to = 0; to < from; to++) {
         wf_edge edge = {from, to, self->costs[to]};
         wf_cost rise = wf_edge_weight(&edge, self->penalties) - self->heaviest[to];

@@ -34,8 +34,8 @@ wf_cost wf_any_edge_cost(const wf_graph *graph, int32_t a, int32_t b) {
     return edge_cost(graph, a, b);
 }
 
-void wf_cost_row(const wf_graph *graph, int32_t node, const int32_t *others, int32_t count,
-                 wf_cost *costs) {
+void wf_edge_costs(const wf_graph *graph, int32_t node, const int32_t *others, int32_t count,
+                   wf_cost *costs) {
     /* On a copy, the compiler knows that writing a cost changes nothing that it reads. */
     const wf_graph copy = *graph;
     for (int32_t i = 0; i < count; i++)

@@ -107,8 +107,8 @@ static inline wf_cost wf_edge_cost(const wf_graph *graph, int32_t a, int32_t b) 
 }
 
 /* The costs from `node` to each of `others`, or to the first `count` nodes where that is NULL. */
-void wf_cost_row(const wf_graph *graph, int32_t node, const int32_t *others, int32_t count,
-                 wf_cost *costs);
+void wf_edge_costs(const wf_graph *graph, int32_t node, const int32_t *others, int32_t count,
+                   wf_cost *costs);
 
 static inline bool wf_linked(const wf_links *links, int32_t node) {
     return (links->to[0] == node) | (links->to[1] == node);

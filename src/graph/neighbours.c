@@ -68,7 +68,7 @@ static void add_unshadowed(const wf_graph *graph, int32_t node, const row_buffer
     }
     for (int32_t applied = 0; size < width; size++) {
         for (; applied < size; applied++) {
-            wf_cost_row(graph, row[applied], lit, count, buffers->rival_costs);
+            wf_edge_costs(graph, row[applied], lit, count, buffers->rival_costs);
             int32_t kept = 0;
             for (int32_t i = 0; i < count; i++) {
                 int32_t other = lit[kept] = lit[i];
@@ -96,7 +96,7 @@ static void find_for_rows(void *context, int32_t task, int32_t worker) {
     for (int32_t node = task * ROWS_PER_TASK; node < end && !wf_budget_over(self->budget); node++) {
         if (node == left_out)
             continue;
-        wf_cost_row(graph, node, NULL, graph->count, costs);
+        wf_edge_costs(graph, node, NULL, graph->count, costs);
         for (int32_t other = 0; penalties && other < graph->count; other++)
             costs[other] += penalties[other];
         if (left_out != WF_NO_NODE)

@@ -18,7 +18,7 @@ static void weigh_row(const fringe *self, int32_t node) {
     const wf_graph *graph = self->task->graph;
     const wf_cost *penalties = self->task->penalties;
     if (penalties || graph->space == WF_SPACE_DIRECTED) {
-        wf_cost_row(graph, node, self->outside, self->count, self->row);
+        wf_edge_costs(graph, node, self->outside, self->count, self->row);
         for (int32_t i = 0; penalties && i < self->count; i++)
             self->row[i] += penalties[node] + penalties[self->outside[i]];
         return;

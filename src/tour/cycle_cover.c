@@ -20,7 +20,7 @@ static double cell_of(const wf_graph *graph, wf_cost cost) {
 static wf_row read_row(const wf_table *table, int32_t row) {
     const relaxation *self = table->source;
     const wf_graph *graph = self->job->graph;
-    wf_cost_row(graph, self->exits[row], self->entries, table->columns, self->costs);
+    wf_edge_costs(graph, self->exits[row], self->entries, table->columns, self->costs);
     for (int32_t column = 0; column < table->columns; column++)
         self->buffer[column] = cell_of(graph, self->costs[column]);
     return (wf_row){self->buffer, NULL, table->columns};
@@ -78,7 +78,7 @@ static bool certify(relaxation *self, wf_cycle_cover *cover) {
     for (int32_t row = 0; row < size; row++) {
         if (row % 64 == 63 && wf_budget_over(job->budget))
             return true;
-        wf_cost_row(graph, self->exits[row], self->entries, size, self->costs);
+        wf_edge_costs(graph, self->exits[row], self->entries, size, self->costs);
         wf_cost least = WF_NO_EDGE;
         for (int32_t column = 0; column < size; column++)
             if (self->costs[column] < graph->forbidden)
