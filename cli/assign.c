@@ -3,8 +3,9 @@
 #include "io/text.h"
 #include "model/costs.h"
 
-wf_status assign_file(const request *asked, const char *path, const wf_duals *duals,
-                      wf_costs **costs, wf_matching **matching, wf_error *error) {
+wf_status assign_file(const request *asked, const char *path, const batch_file *file,
+                      const wf_duals *duals, wf_costs **costs, wf_matching **matching,
+                      wf_error *error) {
     wf_input input = input_for(asked, path);
     wf_assign_options options = wf_assign_options_default();
     options.objective = objective_of(asked);
@@ -17,21 +18,19 @@ wf_status assign_file(const request *asked, const char *path, const wf_duals *du
     if ((*costs)->doubt) {
         wf_error note;
         wf_describe(&note, "%s: %s", input.path, (*costs)->doubt);
-        complain(&note);
+        warn_in_turn(file, &note);
     }
     return wf_blame(input.path, wf_assign(*costs, &options, matching, error), error);
 }
 
 /* `user` points to the duals to start from, which --stream replaces by those of each answer. */
-static wf_status answer(const request *asked, int index, destinations *to, void *user,
-                        wf_error *error) {
-    const char *path = asked->operands[index];
+static wf_status answer(const request *asked, const batch_file *file, void *user, wf_error *error) {
     wf_duals **duals = user;
     wf_costs *costs = NULL;
     wf_matching *matching = NULL;
-    wf_status status = assign_file(asked, path, *duals, &costs, &matching, error);
+    wf_status status = assign_file(asked, file->path, file, *duals, &costs, &matching, error);
     if (status == WF_OK) {
-        status = deliver(to, send_matching, costs, matching, error);
+        status = deliver(file->to, send_matching, costs, matching, error);
         if (status == WF_ERR_INFEASIBLE) /* the writers' checker turned down our own answer */
             status = wf_blame("a fault in Wayfare", WF_ERR_INTERNAL, error);
     }

@@ -2,6 +2,7 @@
 #ifndef WF_CLI_COMMANDS_H
 #define WF_CLI_COMMANDS_H
 
+#include "batch.h"
 #include "options.h"
 #include "outputs.h"
 
@@ -18,13 +19,6 @@ void complain(const wf_error *error);
 /* Prints the message of a failure, and returns the exit status for any status. */
 int conclude(wf_status status, const wf_error *error);
 
-/* Answers the operand at `index`, and frees what it needed for that. */
-typedef wf_status answer_fn(const request *asked, int index, destinations *to, void *user,
-                            wf_error *error);
-
-/* Answers every operand, even after one has failed, and returns the exit status. */
-int run_batch(const request *asked, answer_fn *answer, void *user);
-
 /* How the options say to read a problem, and a plan. */
 wf_input input_for(const request *asked, const char *path);
 wf_input plan_input_for(const request *asked, const char *path);
@@ -36,9 +30,10 @@ wf_options options_for(const request *asked);
 
 wf_objective objective_of(const request *asked);
 
-/* Reads and solves the assignment in `path`. `duals` may be NULL. */
-wf_status assign_file(const request *asked, const char *path, const wf_duals *duals,
-                      wf_costs **costs, wf_matching **matching, wf_error *error);
+/* Reads and solves the assignment in `path`. `duals` may be NULL, and outside a batch `file` is. */
+wf_status assign_file(const request *asked, const char *path, const batch_file *file,
+                      const wf_duals *duals, wf_costs **costs, wf_matching **matching,
+                      wf_error *error);
 
 /* Refuses a command line that reads standard input twice. */
 wf_status check_standard_input(const request *asked, wf_error *error);

@@ -7,7 +7,7 @@ static wf_status learn_file(const request *asked, const char *path, wf_learner *
                             wf_error *error) {
     wf_costs *costs = NULL;
     wf_matching *matching = NULL;
-    wf_status status = assign_file(asked, path, NULL, &costs, &matching, error);
+    wf_status status = assign_file(asked, path, NULL, NULL, &costs, &matching, error);
     if (status == WF_OK)
         status = wf_blame(input_name(path), wf_learner_add(learner, costs, matching, error), error);
     wf_matching_free(matching);

@@ -99,6 +99,7 @@ static const option OPTIONS[] = {
      "pairs are optional, and count by how far they beat C"},
     {"duals", 0, TEXT, FIELD(duals), ASSIGN, "MODEL",
      "start from learned duals, or an earlier answer's"},
+    {"threads", 0, WHOLE, FIELD(threads), ASSIGN, "N", "files solved at once (default: the cores)"},
     {"stream", 0, FLAG, FIELD(stream), ASSIGN, NULL,
      "start each file from the duals of the one before"},
     {"method", 0, CHOICE, FIELD(method), ASSIGN, "auto|hungarian",

@@ -10,6 +10,8 @@
 
 /* Everything that solving one file holds. */
 typedef struct {
+    const batch_file *file;
+    progress_line line;
     wf_problem *problem;
     wf_plan *initial, *plan;
 } job;
@@ -31,40 +33,45 @@ wf_options options_for(const request *asked) {
     return options;
 }
 
-static wf_status solve_file(const request *asked, int index, destinations *to, job *held,
-                            wf_error *error) {
-    const char *path = asked->operands[index];
+static int show_in_turn(const wf_progress *progress, void *user) {
+    job *held = user;
+    return has_turn(held->file) ? show_progress(progress, &held->line) : was_interrupted();
+}
+
+static wf_status solve_file(const request *asked, job *held, wf_error *error) {
+    const char *path = held->file->path;
+    destinations *to = held->file->to;
     if (was_interrupted())
         return wf_blame(input_name(path), wf_fail(error, WF_ERR_IO, "interrupted before its turn"),
                         error);
-    /* Each file of a batch gets an equal share of the time that is left. */
+    /* Each round of a batch gets an equal share of the time that is left. */
     double now = wf_now();
-    double deadline = now + (asked->began + asked->time - now) / (asked->operand_count - index);
+    double deadline = now + (asked->began + asked->time - now) / held->file->rounds_left;
     WF_TRY(load_problem(asked, input_for(asked, path), &held->problem, error));
     WF_TRY(check_formats(to, held->problem, error));
     wf_input initial = plan_input_for(asked, asked->initial);
     if (asked->initial)
         WF_TRY(wf_plan_read(held->problem, &initial, WF_MATCH_LENIENT, &held->initial, error));
-    progress_line line = begin_progress(held->problem);
+    held->line = begin_progress(held->problem);
     wf_options options = options_for(asked);
     options.initial = held->initial;
-    options.on_progress = show_progress;
-    options.user = &line;
+    options.threads = held->file->threads;
+    options.on_progress = show_in_turn;
+    options.user = held;
     if (asked->time > 0) {
         deadline -= seconds_to_deliver(to, held->problem);
         options.time = fmax(1e-6, deadline - wf_now());
     }
     wf_status status = wf_solve(held->problem, &options, &held->plan, error);
-    end_progress(&line);
+    end_progress(&held->line);
     WF_TRY(wf_blame(input_name(path), status, error));
     return deliver(to, send_plan, held->problem, held->plan, error);
 }
 
-static wf_status answer(const request *asked, int index, destinations *to, void *user,
-                        wf_error *error) {
+static wf_status answer(const request *asked, const batch_file *file, void *user, wf_error *error) {
     (void)user;
-    job held = {0};
-    wf_status status = solve_file(asked, index, to, &held, error);
+    job held = {.file = file};
+    wf_status status = solve_file(asked, &held, error);
     wf_plan_free(held.plan);
     wf_plan_free(held.initial);
     wf_problem_free(held.problem);
