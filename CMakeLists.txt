@@ -51,13 +51,18 @@ include_directories(include src)
 include_directories(SYSTEM ${JANSSON_INCLUDE_DIR} ${CLP_INCLUDE_DIR})
 set(dependencies Threads::Threads m ${CMAKE_DL_LIBS} ${JANSSON_LIBRARY})
 
+add_library(wayfare_objects OBJECT ${library_sources})
+
 # The archive holds plain machine code, since link-time bytecode suits one compiler version only.
-add_library(wayfare_static STATIC ${library_sources})
+if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+  add_library(wayfare_static STATIC ${library_sources})
+else()
+  add_library(wayfare_static STATIC $<TARGET_OBJECTS:wayfare_objects>)
+endif()
 target_link_libraries(wayfare_static PUBLIC ${dependencies})
 set_target_properties(wayfare_static PROPERTIES
   OUTPUT_NAME wayfare EXPORT_NAME static INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)
 
-add_library(wayfare_objects OBJECT ${library_sources})
 add_library(wayfare_shared SHARED $<TARGET_OBJECTS:wayfare_objects>)
 target_link_libraries(wayfare_shared PRIVATE ${dependencies})
 set_target_properties(wayfare_shared PROPERTIES

@@ -16,8 +16,8 @@ TOOLS = .venv/bin
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: build demo install test lint test-c test-python format bench bench-assignment-tools \
-    bench-matching-tools tools clean
+.PHONY: build demo install test lint lint-style lint-c test-c test-python format bench \
+    bench-assignment-tools bench-matching-tools tools clean
 
 build: build/Makefile
 	cmake --build build --parallel $(JOBS) --target wayfare
@@ -35,15 +35,22 @@ install: build/Makefile
 	cmake --build build --parallel $(JOBS)
 	cmake --install build --prefix "$(PREFIX)"
 
-test: lint test-c test-python
+# clang-tidy runs in the time that the tests leave idle.
+test: lint-style
+	@printf '%s\n' 'nice -n 19 $(MAKE) lint-c' '$(MAKE) test-c test-python' | \
+	    xargs -P 2 -I {} sh -c {}
 
-lint: tools
+lint: lint-style lint-c
+
+lint-style: tools
 	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS) $(CXX_SOURCES)
 	$(TOOLS)/ruff format --check
 	$(TOOLS)/ruff check
 	$(TOOLS)/mypy
 	$(TOOLS)/python scripts/check_layers.py src
-	@echo $(C_SOURCES) | xargs -n 1 | xargs -t -P $(JOBS) -I {} \
+
+lint-c: tools
+	@printf '%s\n' $(C_SOURCES) | xargs -P $(JOBS) -I {} \
 	    clang-tidy --quiet {} -- -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -fno-caret-diagnostics
 
 test-c: tools
