@@ -5,19 +5,22 @@ PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 
 BUILD_PACKAGES = gcc libc6-dev cmake libjansson-dev coinor-libclp-dev
-TEST_PACKAGES = $(BUILD_PACKAGES) clang-format clang-tidy libcmocka-dev pkgconf python3-venv
+TEST_PACKAGES = $(BUILD_PACKAGES) clang-format clang-tidy libcmocka-dev pkgconf python3-dev \
+    python3-venv
 BENCH_PACKAGES = $(BUILD_PACKAGES) python3 python3-venv time
 
-C_FOLDERS = include src cli bench examples tests
+C_FOLDERS = include src cli python bench examples tests
 C_SOURCES = $(sort $(shell find $(C_FOLDERS) -name '*.c'))
 C_HEADERS = $(sort $(shell find $(C_FOLDERS) -name '*.h'))
 CXX_SOURCES = $(wildcard bench/*/*.cpp)
 TOOLS = .venv/bin
+PYTHON_HEADERS = $(shell $(TOOLS)/python -c "import numpy, sysconfig; \
+    print('-isystem', sysconfig.get_path('include'), '-isystem', numpy.get_include())")
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: build demo install test lint lint-style lint-c test-c test-python format bench \
-    bench-assignment-tools bench-matching-tools tools clean
+    bench-assignment-tools bench-matching-tools python wheel tools clean
 
 build: build/Makefile
 	cmake --build build --parallel $(JOBS) --target wayfare
@@ -35,6 +38,15 @@ install: build/Makefile
 	cmake --build build --parallel $(JOBS)
 	cmake --install build --prefix "$(PREFIX)"
 
+# Builds the extension in place; PYTHONPATH=python then imports the package.
+python: tools
+	cmake -S . -B build -G "Unix Makefiles" -DWAYFARE_PYTHON=ON \
+	    -DPython_EXECUTABLE="$(CURDIR)/$(TOOLS)/python"
+	cmake --build build --parallel $(JOBS) --target wayfare_python
+
+wheel: tools
+	$(TOOLS)/python scripts/build_wheel.py dist
+
 # clang-tidy runs in the time that the tests leave idle.
 test: lint-style
 	@printf '%s\n' 'nice -n 19 $(MAKE) lint-c' '$(MAKE) test-c test-python' | \
@@ -51,7 +63,8 @@ lint-style: tools
 
 lint-c: tools
 	@printf '%s\n' $(C_SOURCES) | xargs -P $(JOBS) -I {} \
-	    clang-tidy --quiet {} -- -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -fno-caret-diagnostics
+	    clang-tidy --quiet {} -- -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -fno-caret-diagnostics \
+	    $(PYTHON_HEADERS)
 
 test-c: tools
 	cmake -S . -B build/sanitized -DWAYFARE_TESTS=ON -DWAYFARE_SANITIZE=ON \
@@ -59,7 +72,7 @@ test-c: tools
 	cmake --build build/sanitized --parallel $(JOBS)
 	cd build/sanitized && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 
-test-python: tools build
+test-python: python build
 	$(TOOLS)/pytest
 
 format: tools

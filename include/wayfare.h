@@ -606,6 +606,11 @@ wf_status wf_problem_read_with_durations(const wf_input *stops, const wf_input *
                                          const wf_input *durations, wf_problem **out,
                                          wf_error *error);
 
+/* The same for costs in memory, as wf_problem_from_matrix takes them, in the order of the sheet's
+ * rows. `durations` may be NULL. */
+wf_status wf_problem_read_with_costs(const wf_input *stops, const double *costs, int32_t count,
+                                     const wf_input *durations, wf_problem **out, wf_error *error);
+
 typedef enum {
     WF_MATCH_STRICT, /* for wf_check: a stop that the problem lacks is WF_ERR_INFEASIBLE */
     WF_MATCH_LENIENT /* for an initial plan: unknown and repeated stops are dropped */

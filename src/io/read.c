@@ -116,7 +116,16 @@ wf_status wf_problem_read(const wf_input *input, wf_problem **out, wf_error *err
 
 typedef wf_status align_fn(wf_problem *stops, wf_problem *table, wf_error *error);
 
-/* Frees the problem where it fails. */
+/* Frees the table, and the problem too where anything has failed. */
+static wf_status let_go(wf_problem *table, wf_status status, wf_problem **problem) {
+    wf_problem_free(table);
+    if (status != WF_OK) {
+        wf_problem_free(*problem);
+        *problem = NULL;
+    }
+    return status;
+}
+
 static wf_status attach(const wf_input *input, align_fn *align, wf_problem **problem,
                         wf_error *error) {
     wf_problem *table = NULL;
@@ -124,12 +133,18 @@ static wf_status attach(const wf_input *input, align_fn *align, wf_problem **pro
         read_part(input, (part){COSTS_ONLY, wf_problem_size(*problem)}, &table, error);
     if (status == WF_OK)
         status = wf_blame(input->path, align(*problem, table, error), error);
-    wf_problem_free(table);
-    if (status != WF_OK) {
-        wf_problem_free(*problem);
-        *problem = NULL;
-    }
-    return status;
+    return let_go(table, status, problem);
+}
+
+wf_status wf_problem_read_with_costs(const wf_input *stops, const double *costs, int32_t count,
+                                     const wf_input *durations, wf_problem **out, wf_error *error) {
+    WF_TRY(read_part(stops, (part){STOPS_ONLY, 0}, out, error));
+    wf_problem *table = NULL;
+    wf_status status = wf_problem_from_matrix(costs, count, &table, error);
+    if (status == WF_OK)
+        status = wf_align_matrix(*out, table, error);
+    WF_TRY(let_go(table, status, out));
+    return durations ? attach(durations, wf_align_durations, out, error) : WF_OK;
 }
 
 wf_status wf_problem_read_with_matrix(const wf_input *stops, const wf_input *matrix,

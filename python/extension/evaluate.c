@@ -1,0 +1,116 @@
+/* Comparing methods, the user's own among them. */
+#include "binding.h"
+
+#include "base/status.h"
+
+/* Calls a Python function with the problem's state, from any thread. It gives a plan, None for no
+ * plan, or False after keeping an exception for the caller of `evaluate`. */
+static wf_status solve_in_python(const wf_problem *problem, const wf_options *options,
+                                 void *function, wf_plan **out, wf_error *error) {
+    (void)options;
+    PyGILState_STATE held = PyGILState_Ensure();
+    PyObject *record = PyObject_CallFunction(function, "N", state_of(problem));
+    bool worked = record && record != Py_False && plan_from_record(record, out);
+    if (PyErr_Occurred())
+        PyErr_WriteUnraisable(function);
+    Py_XDECREF(record);
+    PyGILState_Release(held);
+    if (!worked)
+        return wf_fail(error, WF_ERR_INPUT, "the method raised an exception");
+    return *out ? WF_OK : WF_ERR_NO_PLAN;
+}
+
+/* Each is (name, options, function or None). */
+static bool take_entrants(PyObject *list, wf_entrant *entrants) {
+    for (Py_ssize_t i = 0; i < PyList_Size(list); i++) {
+        wf_entrant *next = &entrants[i];
+        next->options = wf_options_default();
+        if (!PyArg_ParseTuple(PyList_GetItem(list, i), "sO&O", &next->name, as_options,
+                              &next->options, &next->user))
+            return false;
+        next->solve = next->user == Py_None ? NULL : solve_in_python;
+    }
+    return true;
+}
+
+static bool take_set(PyObject *list, PyObject *given, const wf_problem **problems,
+                     wf_comparison *comparison) {
+#define FIELD(name) offsetof(wf_comparison, name)
+    static const keyword KEYWORDS[] = {
+        {"count", KEY_COUNT, FIELD(set.count), NULL},
+        {"stops", KEY_COUNT, FIELD(set.stops), NULL},
+        {"vehicles", KEY_FLAG, FIELD(set.vehicles), NULL},
+        {"layout", KEY_CHOICE, FIELD(set.layout), "uniform|clustered"},
+        {"capacity", KEY_POSITIVE, FIELD(set.capacity), NULL},
+        {"seed", KEY_SEED, FIELD(set.seed), NULL},
+        {"threads", KEY_COUNT, FIELD(threads), NULL},
+        {0}};
+    Py_ssize_t count = PyList_Size(list);
+    bool ready = take_keywords(given, KEYWORDS, comparison);
+    for (Py_ssize_t i = 0; ready && i < count; i++)
+        ready = as_problem(PyList_GetItem(list, i), (void *)&problems[i]);
+    if (count > 0)
+        comparison->set = (wf_test_set){.problems = problems, .count = (int32_t)count};
+    return ready;
+}
+
+static PyObject *render(const wf_evaluation *evaluation, wf_format format) {
+    wf_error error;
+    wf_output output = {0};
+    return written(wf_evaluation_write(evaluation, format, &output, &error), &output, &error);
+}
+
+/* Gives the references, each method's score, and the report, JSON and SVG. */
+static PyObject *export_evaluation(const wf_evaluation *evaluation) {
+    size_t count = (size_t)evaluation->compared;
+    PyObject *scores = PyList_New(0);
+    for (int32_t i = 0; scores && i < evaluation->method_count; i++) {
+        const wf_score *score = &evaluation->methods[i];
+        append(&scores,
+               Py_BuildValue("Niidddddd", bytes_of(score->outcomes, count, sizeof *score->outcomes),
+                             score->solved, score->optimal, score->cost.mean, score->cost.error,
+                             score->gap.mean, score->gap.error, score->seconds.mean,
+                             score->seconds.error));
+    }
+    PyObject *texts = scores ? PyList_New(0) : NULL;
+    const wf_format formats[] = {WF_FORMAT_REPORT, WF_FORMAT_JSON, WF_FORMAT_SVG};
+    for (size_t i = 0; texts && i < sizeof formats / sizeof *formats; i++)
+        append(&texts, render(evaluation, formats[i]));
+    return Py_BuildValue("NiNN", bytes_of(evaluation->references, count, sizeof(double)),
+                         evaluation->proven, scores, texts);
+}
+
+FUNCTION(evaluate) {
+    PyObject *instances = NULL;
+    PyObject *given = NULL;
+    PyObject *methods = NULL;
+    PyObject *callback = NULL;
+    if (!PyArg_ParseTuple(arguments, "O!OO!O", &PyList_Type, &instances, &given, &PyList_Type,
+                          &methods, &callback))
+        return NULL;
+    wf_comparison comparison = wf_comparison_default();
+    const wf_problem **problems = PyMem_Calloc((size_t)PyList_Size(instances), sizeof(void *));
+    wf_entrant *entrants = PyMem_Calloc((size_t)PyList_Size(methods), sizeof *entrants);
+    PyObject *result = NULL;
+    if (!problems || !entrants) {
+        PyErr_NoMemory();
+    } else if (take_set(instances, given, problems, &comparison) &&
+               take_entrants(methods, entrants)) {
+        wf_error error;
+        wf_evaluation *evaluation = NULL;
+        comparison.entrants = entrants;
+        comparison.entrant_count = (int32_t)PyList_Size(methods);
+        comparison.on_progress = on_progress;
+        watch watching = begin_watch(callback);
+        comparison.user = &watching;
+        wf_status status = wf_evaluate(&comparison, &evaluation, &error);
+        bool finished = end_watch(&watching) && status == WF_OK;
+        result = finished ? export_evaluation(evaluation) : fail(status, &error);
+        wf_evaluation_free(evaluation);
+    }
+    PyMem_Free((void *)problems);
+    PyMem_Free(entrants);
+    return result;
+}
+
+PyMethodDef evaluate_functions[] = {LISTED(evaluate), {0}};

@@ -1,0 +1,61 @@
+"""The keywords that several functions share. None stands for a default."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, TypedDict
+
+from numpy.typing import ArrayLike
+
+
+class ProblemOptions(TypedDict, total=False):
+    matrix: Any
+    latlon: ArrayLike | None
+    durations: Any
+    demands: ArrayLike | None
+    earliest: ArrayLike | None
+    latest: ArrayLike | None
+    service: ArrayLike | None
+    capacity: float | None
+    vehicles: int | None
+    max_duration: float | str | None
+    speed: float | None
+    clock: bool | None
+    open: bool | None
+    start: int | str | None
+    end: int | str | None
+    fixed: ArrayLike | None
+    rounding: Literal["none", "nearest", "truncate1", "up"] | None
+    encoding: str | None
+    decimal: Literal["point", "comma"] | None
+
+
+class AnnealingOptions(TypedDict, total=False):
+    temperature: float | None
+    cooling: float | None
+    flips: int | None
+    mutation: Literal["both", "move", "reverse"] | None
+    hold: bool | None
+
+
+# Each has its field in OPTIONS, in extension/solve.c.
+class SearchOptions(AnnealingOptions, total=False):
+    time: float | None
+    iterations: int | None
+    target: float | None
+    seed: int | None
+    threads: int | None
+    method: Literal["auto", "greedy", "double-tree", "christofides", "anneal"] | None
+    exact: bool | None
+
+
+class SolveOptions(ProblemOptions, SearchOptions, total=False):
+    pass
+
+
+PROBLEM_KEYWORDS = ProblemOptions.__optional_keys__
+
+
+def split(options: SolveOptions) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Those of the problem, and those of the search."""
+    search: dict[str, Any] = dict(options)
+    return {name: search.pop(name) for name in PROBLEM_KEYWORDS.intersection(options)}, search

@@ -1,0 +1,51 @@
+"""Plans drawn with matplotlib."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from ._plan import Plan
+
+_MOST_LABELLED, _MOST_MARKED = 40, 2000
+
+
+def plot_plan(plan: Plan, ax: Axes | None, labels: bool | None) -> Axes:
+    problem, places = plan.problem, plan.problem.coordinates
+    if places is None:
+        raise ValueError("a matrix has no places to plot; give points or latlon= beside matrix=")
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots()[1]
+    x, y = places[:, 0], places[:, 1]
+    ax.set_aspect(1)
+    if problem.latlon:
+        # Longitudes run on past the date line, so that no leg crosses the whole map.
+        x, y = y[0] + (y - y[0] + 180) % 360 - 180, x
+        ax.set(xlabel="longitude", ylabel="latitude")
+        ax.set_aspect(1 / max(np.cos(np.radians(y.mean())), 0.1))
+    marker = "o" if len(problem) <= _MOST_MARKED else ""
+    for number, route in enumerate(plan.routes):
+        line = route if problem.open else np.append(route, route[0])
+        ax.plot(x[line], y[line], marker=marker, markersize=3, lw=1, label=f"route {number}")
+    starts = [route[0] for route in plan.routes[:1]]
+    ax.scatter(x[starts], y[starts], marker="s", color="black", zorder=3)
+    if len(problem) <= _MOST_LABELLED if labels is None else labels:
+        names = problem.names or (problem.ids if problem.source else range(len(problem)))
+        for name, east, north in zip(names, x, y, strict=True):
+            ax.annotate(
+                str(name),
+                (east, north),
+                (3, 3),
+                textcoords="offset points",
+                size=7,
+                parse_math=False,
+                usetex=False,
+            )
+    ax.set_title(f"cost {plan.cost:,.7g}{f' {plan.unit}' if plan.unit else ''}, {plan.status}")
+    return ax
