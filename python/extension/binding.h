@@ -7,6 +7,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+#include "model/labels.h"
 #include "wayfare.h"
 
 #include <stdlib.h>
@@ -37,6 +38,9 @@ void raise_exception(PyObject *exception);
 /* NULL data leaves the bytes to be filled. */
 PyObject *bytes_of(const void *data, size_t count, size_t size);
 bool holds(Py_ssize_t length, size_t count, size_t size);
+
+/* Each label with its zero byte. Their own block may have gaps. */
+PyObject *bytes_of_labels(const wf_labels *labels);
 
 /* Gives `item` to the list. Where it is NULL, or that fails, the list is cleared. */
 void append(PyObject **list, PyObject *item);

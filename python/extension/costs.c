@@ -90,11 +90,11 @@ static PyObject *export_costs(wf_costs *costs, wf_status status, const wf_error 
     if (status != WF_OK)
         return fail(status, error);
     const wf_labels *labels = costs->labels;
-    PyObject *record = Py_BuildValue(
-        "Ni(ii)(NN)(yiii)y", values_of(costs), costs->starts != NULL, costs->array.rows,
-        costs->array.columns, bytes_of(labels[0].text, labels[0].length, 1),
-        bytes_of(labels[1].text, labels[1].length, 1), costs->source, costs->separator,
-        costs->decimal_comma, costs->byte_order_mark, costs->doubt);
+    PyObject *record =
+        Py_BuildValue("Ni(ii)(NN)(yiii)y", values_of(costs), costs->starts != NULL,
+                      costs->array.rows, costs->array.columns, bytes_of_labels(&labels[0]),
+                      bytes_of_labels(&labels[1]), costs->source, costs->separator,
+                      costs->decimal_comma, costs->byte_order_mark, costs->doubt);
     wf_costs_free(costs);
     return record;
 }

@@ -84,7 +84,7 @@ static PyObject *get_field(const wf_problem *problem, const field *wanted) {
     case TEXT:
         return Py_BuildValue("y", *(char *const *)at);
     case LABELS:
-        return bytes_of(((const wf_labels *)at)->text, ((const wf_labels *)at)->length, 1);
+        return bytes_of_labels(at);
     default:
         return Py_BuildValue("y#", *(char *const *)at,
                              (Py_ssize_t)(items_in(problem, wanted->length) * wanted->size));

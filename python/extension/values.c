@@ -42,6 +42,17 @@ PyObject *bytes_of(const void *data, size_t count, size_t size) {
     return PyBytes_FromStringAndSize(data, (Py_ssize_t)(count * size));
 }
 
+PyObject *bytes_of_labels(const wf_labels *labels) {
+    size_t length = 0;
+    for (int32_t i = 0; i < labels->count; i++)
+        length += strlen(wf_label(labels, i)) + 1;
+    PyObject *bytes = bytes_of(NULL, length, 1);
+    char *next = bytes ? PyBytes_AsString(bytes) : NULL;
+    for (int32_t i = 0; next && i < labels->count; i++)
+        next = stpcpy(next, wf_label(labels, i)) + 1;
+    return bytes;
+}
+
 bool holds(Py_ssize_t length, size_t count, size_t size) {
     if ((size_t)length == count * size)
         return true;

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _arrays, _core, _files
 from ._options import PROBLEM_KEYWORDS
@@ -158,7 +159,11 @@ def _set_arrays(handle: object, given: dict[str, Any]) -> None:
         _core.problem_set_array(handle, "windows", np.stack(sides))
     if "durations" in given:
         _set_durations(handle, given["durations"])
-    legs = _arrays.indices(given["fixed"], "fixed", count) if "fixed" in given else np.empty(0)
+    if "fixed" in given:
+        _fix_legs(handle, _arrays.indices(given["fixed"], "fixed", count))
+
+
+def _fix_legs(handle: object, legs: NDArray[np.int32]) -> None:
     if legs.size and legs.shape[1:] != (2,):
         raise ValueError(f"fixed must be pairs of stops, not of shape {legs.shape}")
     for start, end in legs.reshape(-1, 2).tolist():
