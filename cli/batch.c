@@ -10,6 +10,7 @@
 #include "io/text.h"
 #include "io/writer.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -171,6 +172,15 @@ static void take_file(void *context, int32_t index, int32_t worker) {
     end_file(self, index);
 }
 
+/* Otherwise each file's memory goes back to the system and is faulted in again, which stalls the
+ * other threads too. These are the limits up to which glibc would go by itself. */
+static void keep_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 int run_batch(const request *asked, answer_fn *answer, void *user) {
     int32_t threads = asked->stream ? 1 : options_for(asked).threads;
     batch self = {.asked = asked,
@@ -186,6 +196,8 @@ int run_batch(const request *asked, answer_fn *answer, void *user) {
     self.outcomes = calloc(MOST_WAITING, sizeof *self.outcomes);
     if (!self.outcomes)
         return conclude(wf_out_of_memory(&error), &error);
+    if (asked->operand_count > 1)
+        keep_freed_memory();
     wf_team *team = wf_team_create(WF_MIN(self.threads, asked->operand_count));
     wf_parallel_for(team, asked->operand_count, take_file, &self);
     wf_team_free(team);
