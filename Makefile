@@ -20,7 +20,7 @@ PYTHON_HEADERS = $(shell $(TOOLS)/python -c "import numpy, sysconfig; \
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: build demo install test lint lint-style lint-c test-c test-python format bench \
-    bench-assignment-tools bench-matching-tools python wheel tools clean
+    bench-assignment-tools bench-matching-tools bench-python-tools python wheel tools clean
 
 build: build/Makefile
 	cmake --build build --parallel $(JOBS) --target wayfare
@@ -87,6 +87,7 @@ bench:
 	$(if $(filter assignment%,$(or $(SUITE),assignments)),@$(MAKE) bench-assignment-tools)
 	$(if $(filter matching guarantees,$(or $(SUITE),matching)),@$(MAKE) bench-matching-tools)
 	$(if $(filter eval guarantees,$(or $(SUITE),eval)),@$(MAKE) build/bench-venv/installed)
+	$(if $(filter python,$(or $(SUITE),python)),@$(MAKE) bench-python-tools)
 	$(PYTHON) -m bench --data "$(DATA)" $(OPTIONS) $(SUITE)
 
 bench-assignment-tools: build/Makefile build/assignment-loop.so build/bench-venv/installed
@@ -105,6 +106,11 @@ bench-matching-tools: build/Makefile
 
 build/lemon-matching.so: bench/matching/lemon.cpp include/wayfare.h | build/Makefile
 	$(CXX) -std=c++17 -O3 -DNDEBUG -shared -fPIC -Iinclude -o $@ $<
+
+# The package as a user gets it.
+bench-python-tools: build/bench-venv/installed
+	@scripts/install-packages python3-dev
+	build/bench-venv/bin/pip install --quiet --force-reinstall --no-deps .
 
 build/bench-venv/installed: bench/requirements.txt
 	@echo "Installing into $(@D):" $$(cat $<)

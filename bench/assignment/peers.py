@@ -57,16 +57,21 @@ class Peer(Contender):
 class SciPy(Peer):
     name = names.SCIPY
 
-    def prepare(self, problem: Problem) -> Callable[[], Any]:
+    def argument(self, problem: Problem) -> Any:
         costs = -problem.costs if problem.maximize else problem.costs
         if isinstance(problem, SparseProblem):
             graph = csr_array((costs.ravel(), problem.columns.ravel(), row_starts(problem)))
             self.inputs += [graph.data, graph.indices]
-            return partial(min_weight_full_bipartite_matching, graph)
+            return graph
         if problem.threshold is not None:
             costs = np.minimum(costs, problem.threshold)
         self.inputs.append(costs)
-        return partial(linear_sum_assignment, costs)
+        return costs
+
+    def prepare(self, problem: Problem) -> Callable[[], Any]:
+        sparse = isinstance(problem, SparseProblem)
+        solve = min_weight_full_bipartite_matching if sparse else linear_sum_assignment
+        return partial(solve, self.argument(problem))
 
     def column_of(self, problem: Problem, result: Any) -> Array:
         rows, columns = result

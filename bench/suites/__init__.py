@@ -13,6 +13,7 @@ from bench.suites.large import Large
 from bench.suites.matching import Matching
 from bench.suites.no_options import NoOptions
 from bench.suites.proofs import Proofs
+from bench.suites.python import Python
 from bench.suites.small import Small
 from bench.suites.targets import HeldOut, Targets
 from bench.suites.threads import Threads
@@ -46,4 +47,4 @@ GROUPS: dict[str, tuple[Suite, ...]] = {
     "fleets": FLEETS,
     "assignments": ASSIGNMENTS,
 }
-SUITES = {suite.name: suite for group in GROUPS.values() for suite in group}
+SUITES = {suite.name: suite for group in (*GROUPS.values(), (Python(),)) for suite in group}
