@@ -105,8 +105,9 @@ int as_input(PyObject *source, void *input);
 int as_output(PyObject *path, void *output);
 int as_format(PyObject *name, void *format);
 
-/* For "O&", over what the wf_options hold already (solve.c). */
+/* For "O&", over what the struct holds already (solve.c, problem.c). */
 int as_options(PyObject *given, void *options);
+int as_test_set(PyObject *given, void *set);
 
 /* ---- Long calls (watch.c) ---- */
 

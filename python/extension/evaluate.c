@@ -33,20 +33,10 @@ static bool take_entrants(PyObject *list, wf_entrant *entrants) {
     return true;
 }
 
-static bool take_set(PyObject *list, PyObject *given, const wf_problem **problems,
-                     wf_comparison *comparison) {
-#define FIELD(name) offsetof(wf_comparison, name)
-    static const keyword KEYWORDS[] = {
-        {"count", KEY_COUNT, FIELD(set.count), NULL},
-        {"stops", KEY_COUNT, FIELD(set.stops), NULL},
-        {"vehicles", KEY_FLAG, FIELD(set.vehicles), NULL},
-        {"layout", KEY_CHOICE, FIELD(set.layout), "uniform|clustered"},
-        {"capacity", KEY_POSITIVE, FIELD(set.capacity), NULL},
-        {"seed", KEY_SEED, FIELD(set.seed), NULL},
-        {"threads", KEY_COUNT, FIELD(threads), NULL},
-        {0}};
+/* An empty list leaves the instances to be generated. */
+static bool take_problems(PyObject *list, const wf_problem **problems, wf_comparison *comparison) {
     Py_ssize_t count = PyList_Size(list);
-    bool ready = take_keywords(given, KEYWORDS, comparison);
+    bool ready = true;
     for (Py_ssize_t i = 0; ready && i < count; i++)
         ready = as_problem(PyList_GetItem(list, i), (void *)&problems[i]);
     if (count > 0)
@@ -82,19 +72,21 @@ static PyObject *export_evaluation(const wf_evaluation *evaluation) {
 
 FUNCTION(evaluate) {
     PyObject *instances = NULL;
-    PyObject *given = NULL;
+    PyObject *threads = NULL;
     PyObject *methods = NULL;
     PyObject *callback = NULL;
-    if (!PyArg_ParseTuple(arguments, "O!OO!O", &PyList_Type, &instances, &given, &PyList_Type,
-                          &methods, &callback))
-        return NULL;
     wf_comparison comparison = wf_comparison_default();
+    if (!PyArg_ParseTuple(arguments, "O!O&OO!O", &PyList_Type, &instances, as_test_set,
+                          &comparison.set, &threads, &PyList_Type, &methods, &callback) ||
+        (threads != Py_None &&
+         !take_keyword(&(keyword){"threads", KEY_COUNT, 0, NULL}, threads, &comparison.threads)))
+        return NULL;
     const wf_problem **problems = PyMem_Calloc((size_t)PyList_Size(instances), sizeof(void *));
     wf_entrant *entrants = PyMem_Calloc((size_t)PyList_Size(methods), sizeof *entrants);
     PyObject *result = NULL;
     if (!problems || !entrants) {
         PyErr_NoMemory();
-    } else if (take_set(instances, given, problems, &comparison) &&
+    } else if (take_problems(instances, problems, &comparison) &&
                take_entrants(methods, entrants)) {
         wf_error error;
         wf_evaluation *evaluation = NULL;

@@ -57,17 +57,22 @@ FUNCTION(problem_read) {
     return handle_or_fail(&problem_handle, problem, status, &error);
 }
 
+int as_test_set(PyObject *given, void *set) {
+    static const keyword KEYWORDS[] = {
+        {"count", KEY_COUNT, offsetof(wf_test_set, count), NULL},
+        {"stops", KEY_COUNT, offsetof(wf_test_set, stops), NULL},
+        {"vehicles", KEY_FLAG, offsetof(wf_test_set, vehicles), NULL},
+        {"layout", KEY_CHOICE, offsetof(wf_test_set, layout), "uniform|clustered"},
+        {"capacity", KEY_POSITIVE, offsetof(wf_test_set, capacity), NULL},
+        {"seed", KEY_SEED, offsetof(wf_test_set, seed), NULL},
+        {0}};
+    return take_keywords(given, KEYWORDS, set);
+}
+
 FUNCTION(problem_generate) {
-    wf_test_set set = {0};
-    int clustered = 0;
-    int vehicles = 0;
-    PyObject *seed = NULL;
-    if (!PyArg_ParseTuple(arguments, "ippdO", &set.stops, &vehicles, &clustered, &set.capacity,
-                          &seed) ||
-        !take_keyword(&(keyword){"seed", KEY_SEED, 0, NULL}, seed, &set.seed))
+    wf_test_set set = wf_comparison_default().set;
+    if (!PyArg_ParseTuple(arguments, "O&", as_test_set, &set))
         return NULL;
-    set.vehicles = vehicles;
-    set.layout = clustered ? WF_LAYOUT_CLUSTERED : WF_LAYOUT_UNIFORM;
     wf_error error;
     wf_problem *problem = NULL;
     wf_status status = WF_OK;

@@ -44,7 +44,9 @@ class Annealer:
         _refuse_others(settings)
         problem = None if points is None else as_problem(points, {})
         record = None
-        if problem is not None and initial is not None:
+        if initial is not None:
+            if problem is None:
+                raise ValueError("initial= needs stops")
             record = record_of(problem, initial, strict=False)
         handle = None if problem is None else problem._handle
         self._handle = _core.annealer_create(handle, {"seed": seed, **settings}, record)

@@ -11,6 +11,7 @@ Indices: TypeAlias = NDArray[np.intp]
 
 # The layout of wf_pair and of wf_link.
 PAIR = np.dtype([("row", np.int32), ("col", np.int32), ("cost", np.float64)])
+_NOT_REAL = (str, bytes, complex, np.complexfloating, np.datetime64, np.timedelta64)
 _READ_IN_PLACE = tuple(map(np.dtype, (np.float64, np.float32, np.int64, np.int32)))
 
 
@@ -37,7 +38,7 @@ def _has_mask(value: object) -> bool:
 
 def _from_objects(array: NDArray[Any], name: str) -> Floats:
     for item in array.flat:
-        if isinstance(item, str | bytes | complex | np.complexfloating):
+        if isinstance(item, _NOT_REAL):
             raise ValueError(f"{name} must hold real numbers, not {item!r}")
     try:
         return array.astype(np.float64)
@@ -118,6 +119,8 @@ def sparse_pairs(matrix: Any, name: str) -> NDArray[np.void]:
 
 def square(value: Any, name: str) -> Floats:
     """Legs that are masked, or that a sparse matrix lacks, are forbidden."""
+    if is_frame(value) and set(value.index) == set(value.columns):
+        value = value.loc[value.columns]
     if not is_sparse(value):
         value = floats(value, name, np.inf)
     if value.ndim != 2 or value.shape[0] != value.shape[1]:

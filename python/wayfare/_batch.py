@@ -61,7 +61,13 @@ class _Batch:
         if report and report(time.monotonic() - self.began, math.inf, len(self.results)):
             self.cancelled = True
 
-    def work(self, places: Iterator[int]) -> None:
+    def work(self, places: Iterator[int], done: threading.Event) -> None:
+        try:
+            self.solve_groups(places)
+        finally:
+            done.set()
+
+    def solve_groups(self, places: Iterator[int]) -> None:
         most = 1
         while not self.cancelled and (group := self.prepare(places, most, _MOST_STOPS_IN_GROUP)):
             began = time.monotonic()
@@ -77,19 +83,20 @@ class _Batch:
         """The caller only waits, so that it is free for Ctrl-C and progress."""
         self.search["threads"] = 1
         places = iter(range(len(self.inputs)))
-        threads = []
+        # Ctrl-C during Thread.join can mark a running thread as ended, so events do the waiting.
+        workers: list[tuple[threading.Thread, threading.Event]] = []
         try:
             for _ in range(min(count, len(self.inputs))):
-                thread = threading.Thread(target=self.work, args=(places,), name="wayfare")
+                done = threading.Event()
+                thread = threading.Thread(target=self.work, args=(places, done), name="wayfare")
                 thread.start()
-                threads.append(thread)
-            for thread in threads:
-                while thread.is_alive():
-                    thread.join(_POLL_SECONDS)
+                workers.append((thread, done))
+            for _thread, done in workers:
+                while not done.wait(_POLL_SECONDS):
                     self.poll(report)
         finally:
             self.cancelled = True
-            for thread in threads:
+            for thread, _done in workers:
                 thread.join()
 
     def run_on_executor(self, executor: Any, report: Report | None) -> None:

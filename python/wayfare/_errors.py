@@ -17,11 +17,7 @@ class NoPlan(Infeasible):
 
 # In the order of wf_status, from WF_ERR_INPUT.
 _EXCEPTIONS = (ValueError, Infeasible, NoPlan, MemoryError, OSError, RuntimeError)
-_OPTION = (
-    r"(?<![^ ])--(capacity|start|end|speed|durations|matrix|vehicles|open|exact|labels|sparse"
-    r"|encoding|plan-encoding|decimal|max-duration)\b"
-    r"(?: (\d+|point|comma|none|rows|columns|both)\b)?"
-)
+_OPTION = r"(?<![^ ])--([a-z][a-z-]+)(?: (\d+|point|comma|none|rows|columns|both)\b)?"
 _PHRASES = {
     "add a column named demand": "give demands= or a column named demand",
     "a file from wayfare learn, or the JSON of wayfare assign": "a file that Duals.save wrote",

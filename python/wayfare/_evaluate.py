@@ -12,7 +12,7 @@ from ._arrays import Floats
 from ._errors import Infeasible
 from ._options import SearchOptions
 from ._plan import record_of
-from ._problem import Problem, adopt, as_problem
+from ._problem import Problem, adopt, as_problem, recipe
 from ._progress import Callback, Watcher
 
 Method: TypeAlias = str | SearchOptions | Callable[[Problem], Any]
@@ -112,15 +112,8 @@ def evaluate(
         instances = [as_problem(each, {"capacity": capacity}) for each in problems]
     if not instances and not (isinstance(problems, str) and problems in ("tsp", "cvrp")):
         raise ValueError('problems must be "tsp", "cvrp" or a list with a problem in it')
-    test_set = {
-        "count": count,
-        "stops": stops,
-        "vehicles": not instances and problems == "cvrp",
-        "layout": "clustered" if clustered else "uniform",
-        "capacity": capacity,
-        "seed": options.get("seed"),
-        "threads": options.pop("threads", None),
-    }
+    vehicles, threads = not instances and problems == "cvrp", options.pop("threads", None)
+    test_set = recipe(stops, vehicles, clustered, capacity, options.get("seed")) | {"count": count}
     names = [methods] if isinstance(methods, str) else list(methods)
     raised: list[BaseException] = []
     entrants = [
@@ -130,7 +123,9 @@ def evaluate(
     handles = [each._handle for each in instances]
     try:
         with Watcher(progress, len(instances) or count) as report:
-            references, proven, scores, texts = _core.evaluate(handles, test_set, entrants, report)
+            references, proven, scores, texts = _core.evaluate(
+                handles, test_set, threads, entrants, report
+            )
     except ValueError:
         if raised:
             raise raised[0] from None

@@ -41,6 +41,9 @@ def stops_source(frame: Any) -> Source:
 
 def matrix_source(frame: Any, name: str) -> Source:
     """An empty cell would forbid its leg, and NaN must be refused."""
+    only_headed = len(frame) == len(frame.columns) and not has_labels(frame.index)
+    if only_headed and set(frame.index) != set(frame.columns):
+        frame = frame.set_axis(frame.columns)
     return _csv_source(name, frame.to_csv(index_label="id", na_rep="NaN"))
 
 
@@ -51,8 +54,10 @@ def point_to_rows(error: ValueError, source: Source, rows: int) -> None:
         position = int(line[1]) - 3
         return f"iloc[{position}]" if position >= 0 else "columns"
 
-    if str(error).startswith(FRAME) and (source[1] or b"").count(b"\n") == rows + 2:
-        error.args = (re.sub(r"\bline (\d+)", row, str(error)),)
+    message = str(error).replace(" in 'sep=,'", "")
+    if message.startswith(FRAME) and (source[1] or b"").count(b"\n") == rows + 2:
+        message = re.sub(r"\bline (\d+)", row, message)
+    error.args = (message,)
 
 
 def destination(path: Path, format: str | None) -> tuple[bytes, bytes]:

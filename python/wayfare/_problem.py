@@ -161,13 +161,27 @@ def read(file: _files.File, **options: Unpack[ProblemOptions]) -> Problem:
     return Problem(file, **options)
 
 
+def recipe(
+    stops: int, vehicles: bool, clustered: bool, capacity: float | None, seed: int | None
+) -> dict[str, object]:
+    """The keywords of a generated test set."""
+    layout = "clustered" if clustered else "uniform"
+    return {
+        "stops": stops,
+        "vehicles": vehicles,
+        "layout": layout,
+        "capacity": capacity,
+        "seed": seed,
+    }
+
+
 def generate_tsp(stops: int = 100, *, seed: int = 1, clustered: bool = False) -> Problem:
     """Seeded points in the unit square, the same as `wayfare generate tsp` gives."""
-    return adopt(_core.problem_generate(stops, False, clustered, 0, seed))
+    return adopt(_core.problem_generate(recipe(stops, False, clustered, None, seed)))
 
 
 def generate_cvrp(
     stops: int = 100, *, seed: int = 1, clustered: bool = False, capacity: float | None = None
 ) -> Problem:
     """A depot and `stops` customers, with whole demands from 1 to 9."""
-    return adopt(_core.problem_generate(stops, True, clustered, capacity or 0, seed))
+    return adopt(_core.problem_generate(recipe(stops, True, clustered, capacity, seed)))

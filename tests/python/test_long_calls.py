@@ -40,6 +40,7 @@ def test_ctrl_c_keeps_the_best_plan():
 def test_ctrl_c_ends_a_batch_and_its_threads():
     with ctrl_c() as caught:
         wayfare.solve_many([LONG] * 5, time=60, threads=2)
+    assert [plan.stopped for plan in caught.value.plans[:2]] == ["cancelled"] * 2
     assert isinstance(caught.value.plans[-1], wayfare.NoPlan)
     assert "wayfare" not in [thread.name for thread in threading.enumerate()]
 

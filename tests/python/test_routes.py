@@ -2,7 +2,6 @@ import io
 import itertools
 import json
 import pickle
-import re
 import subprocess
 
 import numpy as np
@@ -12,7 +11,6 @@ import scipy.sparse
 from scipy.spatial.distance import cdist
 
 import wayfare
-from wayfare._errors import reword
 
 SQUARE = [[0, 0], [3, 4], [3, 0], [0, 4]]
 FORMATS = ["txt", "csv", "json", "geojson", "svg", "tour", "sol"]
@@ -136,17 +134,11 @@ def test_infeasibility_is_a_value_error_that_pickles():
     assert isinstance(copy, ValueError) and copy.proven and str(copy) == str(caught.value)
 
 
-def test_every_option_in_a_message_is_reworded(root):
-    sources = [
-        path for layer in ("model", "io", "solve") for path in (root / "src" / layer).glob("*.c")
-    ]
-    options = {
-        word
-        for path in sources
-        for word in re.findall(r'[" ](--[a-z-]{4,})[ ,;"]', path.read_text())
-    }
-    assert "--capacity" in options
-    assert [option for option in options if "--" in reword(option)] == []
+def test_messages_name_keywords():
+    with pytest.raises(ValueError, match="encoding="):
+        wayfare.read(io.BytesIO("name,x,y\nCafé,0,0\n".encode("latin-1")))
+    with pytest.raises(wayfare.Infeasible, match="raise max_duration=,"):
+        wayfare.solve(SQUARE, max_duration=1)
 
 
 def test_a_frame_comes_back_in_visiting_order(frame):
@@ -173,7 +165,8 @@ def test_a_frame_gets_the_readers_rules_and_messages(frame):
 def test_a_matrix_beside_a_frame_goes_by_label_or_position(frame, random):
     matrix = random.integers(1, 99, (4, 4))
     labelled = pd.DataFrame(matrix, frame["name"], frame["name"]).iloc[::-1, ::-1]
-    for given in matrix, labelled, pd.DataFrame(matrix):
+    headed = pd.DataFrame(matrix, columns=frame["name"])
+    for given in matrix, labelled, headed, pd.DataFrame(matrix).iloc[::-1]:
         problem = wayfare.Problem(frame[["name"]], matrix=given, durations=given)
         assert problem.cost("Yard", "=Mill") == problem.duration(0, 1) == matrix[0, 1]
     assert (

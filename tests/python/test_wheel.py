@@ -43,10 +43,10 @@ def test_proofs_load_only_bundled_libraries(home):
     run(home, "wayfare", "generate", "tsp", "-n", "60", "-o", "stops.csv")
     done = run(home, "wayfare", "solve", "stops.csv", "--exact", "--json", LD_DEBUG="libs")
     assert json.loads(done.stdout)["status"] == "optimal"
-    loaded = re.findall(r"calling init: (\S+)", done.stderr.rpartition("transferring control")[2])
-    loaded += re.findall(r"calling init: (\S+)", done.stderr.split("transferring control")[-2])
+    after_python = done.stderr.split("transferring control", 1)[1]
+    loaded = re.findall(r"calling init: (\S+)", after_python)
     assert any("wayfare.libs/libClp" in path for path in loaded)
-    system = r"/(ld-linux.*|lib(c|m|z|gcc_s|stdc\+\+|expat))\.so"
+    system = r"/(ld-linux.*|lib(c|m|z|gcc_s|stdc\+\+))\.so"
     assert [path for path in loaded if str(home) not in path and not re.search(system, path)] == []
 
 
