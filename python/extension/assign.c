@@ -68,6 +68,25 @@ FUNCTION(assign) {
     return matching_or_fail(matching, status, &error);
 }
 
+/* Takes each row's column, and gives the matched rows or their columns as an array. */
+FUNCTION(matched) {
+    const int32_t *column_of = NULL;
+    Py_ssize_t length = 0;
+    int columns = 0;
+    if (!PyArg_ParseTuple(arguments, "y#p", &column_of, &length, &columns))
+        return NULL;
+    Py_ssize_t rows = length / 4;
+    Py_ssize_t count = 0;
+    for (Py_ssize_t row = 0; row < rows; row++)
+        count += column_of[row] != WF_UNMATCHED;
+    Py_ssize_t *indices = NULL;
+    PyObject *array = new_indices(&(matrices){0}, count, &indices);
+    for (Py_ssize_t row = 0; array && row < rows; row++)
+        if (column_of[row] != WF_UNMATCHED)
+            *indices++ = columns ? column_of[row] : row;
+    return array;
+}
+
 FUNCTION(matching_read) {
     wf_costs *costs = NULL;
     wf_input input;
@@ -186,8 +205,16 @@ FUNCTION(learner_duals) {
     return handle_or_fail(&duals_handle, duals, status, &error);
 }
 
-PyMethodDef assign_functions[] = {
-    LISTED(assign),         LISTED(matching_read),       LISTED(matching_check),
-    LISTED(matching_write), LISTED(duals_from_matching), LISTED(duals_from_values),
-    LISTED(duals_read),     LISTED(duals_write),         LISTED(learner_create),
-    LISTED(learner_add),    LISTED(learner_duals),       {0}};
+PyMethodDef assign_functions[] = {LISTED(assign),
+                                  LISTED(matched),
+                                  LISTED(matching_read),
+                                  LISTED(matching_check),
+                                  LISTED(matching_write),
+                                  LISTED(duals_from_matching),
+                                  LISTED(duals_from_values),
+                                  LISTED(duals_read),
+                                  LISTED(duals_write),
+                                  LISTED(learner_create),
+                                  LISTED(learner_add),
+                                  LISTED(learner_duals),
+                                  {0}};

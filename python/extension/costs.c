@@ -34,6 +34,38 @@ FUNCTION(costs_from_pairs) {
     return handle_or_fail(&costs_handle, costs, status, &error);
 }
 
+/* `starts` has one item more than there are rows. */
+static void list_pairs(const int64_t *starts, size_t rows, const int32_t *columns,
+                       const double *values, wf_pair *pairs) {
+    for (size_t row = 0; row < rows; row++)
+        for (int64_t at = starts[row]; at < starts[row + 1]; at++)
+            pairs[at] = (wf_pair){(int32_t)row, columns[at], values[at]};
+}
+
+/* From the three arrays of compressed sparse rows. */
+FUNCTION(pairs_from_rows) {
+    const int64_t *starts = NULL;
+    const int32_t *columns = NULL;
+    const double *values = NULL;
+    Py_ssize_t lengths[3];
+    if (!PyArg_ParseTuple(arguments, "y#y#y#", &starts, &lengths[0], &columns, &lengths[1], &values,
+                          &lengths[2]))
+        return NULL;
+    size_t bounds = (size_t)lengths[0] / sizeof *starts;
+    bool rising = bounds > 0 && starts[0] == 0;
+    for (size_t row = 1; row < bounds; row++)
+        rising &= starts[row - 1] <= starts[row];
+    if (!rising)
+        return PyErr_Format(PyExc_ValueError, "the sparse matrix's indptr does not rise from 0");
+    size_t count = (size_t)starts[bounds - 1];
+    if (!holds(lengths[1], count, sizeof *columns) || !holds(lengths[2], count, sizeof *values))
+        return NULL;
+    PyObject *bytes = bytes_of(NULL, count, sizeof(wf_pair));
+    if (bytes)
+        list_pairs(starts, bounds - 1, columns, values, (wf_pair *)PyBytes_AsString(bytes));
+    return bytes;
+}
+
 FUNCTION(costs_set_labels) {
     wf_costs *costs = NULL;
     int side = 0;
@@ -77,9 +109,8 @@ static PyObject *values_of(const wf_costs *costs) {
     bool bottomless = costs->bottomless.cost != 0;
     PyObject *bytes = bytes_of(NULL, count + bottomless, sizeof(wf_pair));
     wf_pair *pairs = bytes ? (wf_pair *)PyBytes_AsString(bytes) : NULL;
-    for (size_t row = 0; pairs && row < rows; row++)
-        for (int64_t at = costs->starts[row]; at < costs->starts[row + 1]; at++)
-            pairs[at] = (wf_pair){(int32_t)row, costs->columns[at], costs->values[at]};
+    if (pairs)
+        list_pairs(costs->starts, rows, costs->columns, costs->values, pairs);
     if (pairs && bottomless)
         pairs[count] = costs->bottomless;
     return bytes;
@@ -143,7 +174,7 @@ FUNCTION(costs_write) {
     return written(status, &output, &error);
 }
 
-PyMethodDef costs_functions[] = {LISTED(costs_from_array), LISTED(costs_from_pairs),
-                                 LISTED(costs_set_labels), LISTED(costs_set_origin),
-                                 LISTED(costs_read),       LISTED(costs_generate),
-                                 LISTED(costs_write),      {0}};
+PyMethodDef costs_functions[] = {
+    LISTED(costs_from_array), LISTED(costs_from_pairs), LISTED(pairs_from_rows),
+    LISTED(costs_set_labels), LISTED(costs_set_origin), LISTED(costs_read),
+    LISTED(costs_generate),   LISTED(costs_write),      {0}};

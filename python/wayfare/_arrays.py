@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
+
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
@@ -21,11 +23,13 @@ def is_a(value: object, module: str, name: str) -> bool:
 
 
 def is_frame(value: object) -> bool:
-    return is_a(value, "pandas", "DataFrame")
+    return type(value) is not np.ndarray and is_a(value, "pandas", "DataFrame")
 
 
 def is_sparse(value: object) -> bool:
-    return is_a(value, "scipy.sparse", "sparray") or is_a(value, "scipy.sparse", "spmatrix")
+    return type(value) is not np.ndarray and (
+        is_a(value, "scipy.sparse", "sparray") or is_a(value, "scipy.sparse", "spmatrix")
+    )
 
 
 def _has_mask(value: object) -> bool:
@@ -113,8 +117,10 @@ def sparse_pairs(matrix: Any, name: str) -> NDArray[np.void]:
     if not rows.has_canonical_format:
         rows = rows.copy()
         rows.sum_duplicates()
-    entries = rows.tocoo(copy=False)
-    return pairs_of(entries.row, entries.col, numbers(entries.data, name))
+    starts = np.ascontiguousarray(rows.indptr, np.int64)
+    columns = np.ascontiguousarray(rows.indices[: starts[-1]], np.int32)
+    values = floats(rows.data[: starts[-1]], name)
+    return np.frombuffer(_core.pairs_from_rows(starts, columns, values), PAIR)
 
 
 def square(value: Any, name: str) -> Floats:

@@ -58,12 +58,11 @@ class Assignment(Stored):
 
     @property
     def rows(self) -> Indices:
-        return np.flatnonzero(np.frombuffer(self._record.column_of, np.int32) != _UNMATCHED)
+        return _core.matched(self._record.column_of, False)
 
     @property
     def cols(self) -> Indices:
-        columns = _arrays.unpack_indices(self._record.column_of)
-        return columns.compress(columns != _UNMATCHED)
+        return _core.matched(self._record.column_of, True)
 
     @property
     def unmatched_rows(self) -> Indices:
@@ -125,6 +124,10 @@ class Assignment(Stored):
 
 def _refuse_rounded_integers(result: Assignment) -> None:
     """A huge integer that only forbids a pair does no harm, so just the chosen ones are judged."""
+    # A chosen cost is the sum of two duals, which are quicker to look through.
+    duals = np.frombuffer((result._record.row_duals or b"") + (result._record.col_duals or b""))
+    if np.abs(duals).max(initial=0) < _LAST_EXACT_INTEGER / 4:
+        return
     chosen = result.costs._chosen(result.rows, result.cols)
     if chosen.size and max(int(chosen.max()), -int(chosen.min())) >= _LAST_EXACT_INTEGER:
         raise ValueError(
@@ -151,11 +154,16 @@ def assign(
     """
     costs = as_costs(cost)
     options: dict[str, Any] = {"maximize": maximize, "threshold": threshold}
-    options |= {"method": method, "repair": repair}
+    if method is not None or repair is not None:
+        options |= {"method": method, "repair": repair}
     if duals is not None:
         options["duals"] = _duals.as_duals(duals)
-    with Watcher(progress) as report:
-        result = Assignment(costs, _core.assign(costs._handle, options, report))
+    if progress:
+        with Watcher(progress) as report:
+            record = _core.assign(costs._handle, options, report)
+    else:
+        record = _core.assign(costs._handle, options, None)
+    result = Assignment(costs, record)
     if costs._from_integers:
         _refuse_rounded_integers(result)
     return result

@@ -72,9 +72,10 @@ class Costs(Stored):
             self._handle = _core.costs_from_pairs(self._values, *self.shape)
         else:
             self._handle = _core.costs_from_array(self._values)
-        for side, labels in enumerate((self.row_ids, self.col_ids)):
-            if labels:
-                _core.costs_set_labels(self._handle, side, labels)
+        if self.row_ids:
+            _core.costs_set_labels(self._handle, 0, self.row_ids)
+        if self.col_ids:
+            _core.costs_set_labels(self._handle, 1, self.col_ids)
         if self._origin:
             _core.costs_set_origin(self._handle, self._origin)
 
@@ -139,7 +140,9 @@ def _adopt(record: tuple[Any, ...]) -> Costs:
 def as_costs(cost: Any) -> Costs:
     if isinstance(cost, Costs):
         return cost
-    return read_costs(cost) if _files.is_file(cost) else Costs(cost)
+    return (
+        read_costs(cost) if type(cost) is not np.ndarray and _files.is_file(cost) else Costs(cost)
+    )
 
 
 def read_costs(

@@ -49,8 +49,10 @@ def test_zeros_that_may_be_padding_are_refused():
 
 
 def test_integers_are_not_rounded_silently():
-    with pytest.raises(ValueError, match=r"2\*\*53"):
-        wayfare.assign(np.eye(2, dtype=np.int64) + 2**60)
+    huge = np.eye(2, dtype=np.int64) + 2**60
+    for cost in huge, huge.tolist(), huge.astype("u8"), scipy.sparse.csr_array(-huge):
+        with pytest.raises(ValueError, match=r"2\*\*53"):
+            wayfare.assign(cost)
     assert wayfare.assign([[2**63 - 1, 1], [2, 3]]).cost == 3
 
 
