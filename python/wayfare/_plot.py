@@ -21,7 +21,7 @@ def plot_plan(plan: Plan, ax: Axes | None, labels: bool | None) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
-        ax = pyplot.subplots()[1]
+        ax = pyplot.subplots(figsize=(9, 6), layout="constrained")[1]
     x, y = places[:, 0], places[:, 1]
     ax.set_aspect(1)
     if problem.latlon:
@@ -36,7 +36,7 @@ def plot_plan(plan: Plan, ax: Axes | None, labels: bool | None) -> Axes:
     starts = [route[0] for route in plan.routes[:1]]
     ax.scatter(x[starts], y[starts], marker="s", color="black", zorder=3)
     if len(problem) <= _MOST_LABELLED if labels is None else labels:
-        names = problem.names or (problem.ids if problem.source else range(len(problem)))
+        names = problem.ids if problem.source else range(len(problem))
         for name, east, north in zip(names, x, y, strict=True):
             ax.annotate(
                 str(name),
