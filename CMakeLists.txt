@@ -60,6 +60,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/assign/kernels_avx512.c PROPERTIES
     COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mbmi")
 endif()
+include(cmake/networks.cmake)
 include_directories(include src)
 include_directories(SYSTEM ${JANSSON_INCLUDE_DIR} ${CLP_INCLUDE_DIR})
 set(dependencies Threads::Threads m ${CMAKE_DL_LIBS} ${JANSSON_LIBRARY})

@@ -169,6 +169,7 @@ typedef struct {
     double guarantee; /* the method proves the cost at most this times the least; else 0 */
     double seconds;
     int64_t iterations;
+    int64_t rollouts; /* the solutions that a policy built or replayed; else 0 */
     wf_stop stop;
     bool exact; /* a proof was asked for; `stop` says whether it came */
 } wf_summary;
@@ -211,6 +212,67 @@ typedef struct {
 wf_status wf_plan_schedule(const wf_problem *problem, const wf_plan *plan, int32_t route,
                            wf_route_summary *summary, wf_visit *visits, wf_error *error);
 
+/* ---- Learned policies ---- */
+
+#define WF_MAX_POLICY_STOPS 2048
+
+/* A trained network for tours or for vehicle routes. Searches never change it, and threads may
+ * share it. */
+typedef struct wf_model wf_model;
+
+/* The model that comes with the library. */
+wf_status wf_model_shipped(bool vehicles, wf_model **out, wf_error *error);
+
+/* Row by row. A vector has one row. */
+typedef struct {
+    const char *name;
+    int32_t rows, columns;
+    const float *values;
+} wf_tensor;
+
+/* Copies the `model_state_dict` of a POMO checkpoint (Kwon et al. 2020), which does not say how
+ * many heads it has: the published ones have 8. */
+wf_status wf_model_from_pomo(const wf_tensor *tensors, int32_t count, int32_t heads, wf_model **out,
+                             wf_error *error);
+
+typedef struct {
+    bool vehicles;
+    bool published; /* POMO's own network, without distance terms */
+    int32_t width, heads, layers, hidden;
+    bool memento, compass; /* whether it has the parts that those searches need */
+    int64_t parameters;
+} wf_model_facts;
+
+wf_model_facts wf_model_describe(const wf_model *model);
+
+void wf_model_free(wf_model *model);
+
+typedef enum {
+    WF_SEARCH_AUTO, /* greedy without limits; otherwise the best that the model has parts for */
+    WF_SEARCH_GREEDY,
+    WF_SEARCH_SAMPLE,
+    WF_SEARCH_SGBS,
+    WF_SEARCH_EAS,
+    WF_SEARCH_MEMENTO,
+    WF_SEARCH_COMPASS,
+    WF_SEARCH_MEMENTO_COMPASS
+} wf_search_kind;
+
+/* Such as "memento+compass"; NULL past the last. */
+const char *wf_search_name(wf_search_kind search);
+
+/* An attempt is one rollout from each start. Zero the fields that are left to the defaults. */
+typedef struct {
+    const wf_model *model; /* NULL means the shipped one */
+    wf_search_kind search;
+    int64_t attempts;        /* a limit, as `iterations` is */
+    double temperature;      /* of the searches that sample; the default comes with the model */
+    int32_t starts;          /* by default every stop; 200 at most, unless the search is greedy */
+    bool augment;            /* attempts take turns on the 8 mirror images of the stops */
+    int32_t beam, expansion; /* of SGBS; by default as wide as the limits allow */
+    double memory_from; /* the share of the limits after which MEMENTO joins COMPASS; default 0.5 */
+} wf_policy_options;
+
 /* ---- Solving ---- */
 
 typedef enum {
@@ -218,7 +280,8 @@ typedef enum {
     WF_METHOD_GREEDY,
     WF_METHOD_DOUBLE_TREE,
     WF_METHOD_CHRISTOFIDES,
-    WF_METHOD_ANNEAL
+    WF_METHOD_ANNEAL,
+    WF_METHOD_POLICY
 } wf_method;
 
 typedef enum {
@@ -255,9 +318,10 @@ typedef struct {
     uint64_t seed;
     int32_t threads; /* 0 means the cores that the process may use */
     wf_method method;
-    bool exact;             /* go on until the plan is proven optimal, or a limit is reached */
-    wf_annealing annealing; /* for WF_METHOD_ANNEAL, whose iterations are generations */
-    const wf_plan *initial; /* may be NULL, and may leave out stops, which are then inserted */
+    bool exact;               /* go on until the plan is proven optimal, or a limit is reached */
+    wf_annealing annealing;   /* for WF_METHOD_ANNEAL, whose iterations are generations */
+    wf_policy_options policy; /* for WF_METHOD_POLICY, whose iterations are attempts */
+    const wf_plan *initial;   /* may be NULL, and may leave out stops, which are then inserted */
     wf_progress_fn *on_progress;
     void *user;
 } wf_options;
@@ -633,6 +697,9 @@ wf_status wf_matching_read(const wf_costs *costs, const wf_input *input, wf_obje
 /* Reads stored duals, or those of a stored matching. */
 wf_status wf_duals_read(const wf_input *input, wf_duals **out, wf_error *error);
 
+/* Reads a model's weights, from safetensors. */
+wf_status wf_model_read(const wf_input *input, wf_model **out, wf_error *error);
+
 /* ---- Writing ---- */
 
 typedef enum {
@@ -694,6 +761,37 @@ wf_status wf_costs_write(const wf_costs *costs, wf_output *output, wf_error *err
 
 /* As JSON. */
 wf_status wf_duals_write(const wf_duals *duals, wf_output *output, wf_error *error);
+
+/* As safetensors. */
+wf_status wf_model_write(const wf_model *model, wf_output *output, wf_error *error);
+
+/* ---- Training ---- */
+
+typedef struct {
+    const char *activity;  /* "labelling", or the stage's loss */
+    int32_t stage, stages; /* from 1 */
+    int64_t done, total;   /* the stage's steps, or its labels */
+    double seconds;        /* of training, in this run and those that it resumes */
+    double loss, gap;      /* at the last measurement, the gap on held-out instances; or NAN */
+    bool measured;         /* just now */
+    bool finished;         /* every stage */
+} wf_training_progress;
+
+/* Runs on the calling thread after each step. Nonzero ends the run at a checkpoint. */
+typedef int wf_training_fn(const wf_training_progress *progress, void *user);
+
+/* Zero the fields that are not used. */
+typedef struct {
+    const char *output; /* the run's folder, in place of the configuration's */
+    int32_t threads;    /* 0 means all; with the same number, a run repeats exactly */
+    wf_training_fn *on_progress;
+    void *user;
+} wf_training;
+
+/* Trains a model as a JSON configuration says, or goes on from the checkpoint in its folder. The
+ * paths in a configuration start from its own folder. `training`, `last` and `out` may be NULL. */
+wf_status wf_train(const wf_input *configuration, const wf_training *training,
+                   wf_training_progress *last, wf_model **out, wf_error *error);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

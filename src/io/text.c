@@ -21,7 +21,8 @@ static const struct {
 } CONTENTS[] = {[WF_TEXT_STOPS] = {"stops", "--encoding", ", with lat and lon or x and y columns"},
                 [WF_TEXT_PLAN] = {"stops or pairs", "--plan-encoding", ""},
                 [WF_TEXT_COSTS] = {"costs", "--encoding", ""},
-                [WF_TEXT_DUALS] = {"duals", NULL, NULL}};
+                [WF_TEXT_DUALS] = {"duals", NULL, NULL},
+                [WF_TEXT_SETTINGS] = {"settings", NULL, NULL}};
 
 static wf_status too_large(wf_error *error) {
     return wf_fail(error, WF_ERR_INPUT, "the text is beyond the limit of 2 GB");
@@ -71,6 +72,14 @@ static wf_status read_bytes(const wf_input *input, buffer *raw, wf_error *error)
         return wf_fail(error, WF_ERR_INPUT, "cannot open it: %s", strerror(errno));
     wf_status status = read_stream(file, raw, error);
     (void)fclose(file);
+    return status;
+}
+
+wf_status wf_read_bytes(const wf_input *input, char **bytes, size_t *length, wf_error *error) {
+    buffer raw = {0};
+    wf_status status = read_bytes(input, &raw, error);
+    *bytes = raw.bytes;
+    *length = raw.length;
     return status;
 }
 

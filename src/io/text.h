@@ -14,7 +14,16 @@ typedef struct {
 } wf_text;
 
 /* What an input should hold, which messages go by. */
-typedef enum { WF_TEXT_STOPS, WF_TEXT_PLAN, WF_TEXT_COSTS, WF_TEXT_DUALS } wf_content;
+typedef enum {
+    WF_TEXT_STOPS,
+    WF_TEXT_PLAN,
+    WF_TEXT_COSTS,
+    WF_TEXT_DUALS,
+    WF_TEXT_SETTINGS
+} wf_content;
+
+/* The input as it is, in `*bytes`, which the caller frees whatever the outcome. */
+wf_status wf_read_bytes(const wf_input *input, char **bytes, size_t *length, wf_error *error);
 
 /* A failure names the input. */
 wf_status wf_text_load(wf_text *text, const wf_input *input, wf_content content, wf_error *error);

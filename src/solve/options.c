@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "model/plan.h"
 #include "model/problem.h"
+#include "solve/learned.h"
 
 wf_options wf_options_default(void) {
     return (wf_options){
@@ -42,13 +43,14 @@ wf_status wf_check_options(const wf_options *options, wf_error *error) {
     WF_TRY(refuse(options->iterations < 0, "iterations must not be negative", error));
     WF_TRY(refuse(isnan(options->target), "target must be a number", error));
     WF_TRY(refuse(options->threads < 0, "threads must not be negative", error));
-    WF_TRY(refuse((unsigned)options->method > WF_METHOD_ANNEAL,
+    WF_TRY(refuse((unsigned)options->method > WF_METHOD_POLICY,
                   "method is not one that this version has", error));
     WF_TRY(refuse(options->exact && options->method != WF_METHOD_AUTO,
                   "exact goes with the auto method only, since no other seeks a proof", error));
     WF_TRY(refuse(is_given(options->annealing) && options->method != WF_METHOD_ANNEAL,
                   "temperature, cooling, flips and mutation go with the anneal method only",
                   error));
+    WF_TRY(wf_check_policy_options(options, error));
     return wf_check_annealing(options->annealing, error);
 }
 

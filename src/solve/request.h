@@ -16,6 +16,7 @@ typedef struct {
     bool proven;   /* to be optimal */
     double bound;  /* on the cost of any plan; NAN where none is known */
     double guarantee;
+    int64_t rollouts;
 } wf_request;
 
 wf_status wf_solve_tour(wf_request *request, const wf_problem *problem, wf_error *error);

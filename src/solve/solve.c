@@ -5,6 +5,7 @@
 #include "model/problem.h"
 #include "solve/bound.h"
 #include "solve/classics.h"
+#include "solve/learned.h"
 #include "solve/options.h"
 #include "solve/request.h"
 
@@ -14,7 +15,7 @@
 #define FINISHING_SECONDS_PER_STOP 7e-8
 
 /* With fewer, a thread spends more time waiting than working. */
-enum { STOPS_PER_THREAD = 64 };
+enum { STOPS_PER_THREAD = 64, STARTS_PER_THREAD = 24 };
 enum { MOST_FOR_CLASSIC_ASCENT = 2000 };
 
 /* An engine goes by its own scaled costs; the answer goes by the checked cost. */
@@ -43,6 +44,7 @@ static wf_status summarise(wf_request *self, const wf_problem *problem, wf_error
                      .guarantee = self->guarantee,
                      .seconds = wf_now() - self->budget.began,
                      .iterations = self->budget.iterations,
+                     .rollouts = self->rollouts,
                      .stop = self->proven ? WF_STOP_OPTIMAL : reason_to_stop(self, cost),
                      .exact = self->options->exact};
     return WF_OK;
@@ -63,7 +65,8 @@ static wf_status run(wf_request *self, const wf_problem *problem, wf_error *erro
     WF_TRY(wf_check_request(problem, self->options, &self->arena, error));
     wf_method method = self->options->method;
     bool classic = method == WF_METHOD_DOUBLE_TREE || method == WF_METHOD_CHRISTOFIDES;
-    WF_TRY(classic                            ? solve_classically(self, problem, error)
+    WF_TRY(method == WF_METHOD_POLICY         ? wf_solve_by_policy(self, problem, error)
+           : classic                          ? solve_classically(self, problem, error)
            : wf_has_vehicles(&problem->fleet) ? wf_solve_vehicles(self, problem, error)
                                               : wf_solve_tour(self, problem, error));
     return summarise(self, problem, error);
@@ -75,13 +78,17 @@ wf_status wf_solve(const wf_problem *problem, const wf_options *options, wf_plan
         *out = NULL;
     if (!problem || !out)
         return wf_fail(error, WF_ERR_INPUT, "problem and out must not be NULL");
-    wf_options defaults = wf_options_default();
-    wf_request self = {.options = options ? options : &defaults, .bound = NAN};
-    WF_TRY(wf_check_options(self.options, error));
+    wf_options settled = wf_options_default();
+    WF_TRY(wf_check_options(options ? options : &settled, error));
+    if (options)
+        settled = options->method == WF_METHOD_POLICY ? wf_settle_policy_limits(problem, options)
+                                                      : *options;
+    wf_request self = {.options = &settled, .bound = NAN};
     wf_budget_begin(&self.budget, self.options);
     wf_budget_reserve(&self.budget, FINISHING_SECONDS_PER_STOP * problem->count);
     int32_t threads = self.options->threads ? self.options->threads : wf_core_count();
-    self.team = wf_team_create(WF_MIN(threads, 1 + problem->count / STOPS_PER_THREAD));
+    int32_t each = settled.method == WF_METHOD_POLICY ? STARTS_PER_THREAD : STOPS_PER_THREAD;
+    self.team = wf_team_create(WF_MIN(threads, 1 + problem->count / each));
     wf_status status = run(&self, problem, error);
     if (status == WF_OK)
         *out = self.plan;

@@ -1,0 +1,80 @@
+/* The operations that a device supplies. Models, losses and searches are written against these
+ * alone, and read the device's memory only through `copy`. Operations keep no state, so threads
+ * may run them at once. Gradients of weights and tables are added to; others are overwritten. */
+#ifndef WF_NN_BACKEND_H
+#define WF_NN_BACKEND_H
+
+#include "nn/routing.h"
+
+typedef struct {
+    const char *name;
+    int32_t pass_nodes; /* about how many nodes to send through a network at once */
+
+    void *(*allocate)(size_t bytes);
+    void (*release)(void *memory);
+    void (*copy)(void *to, const void *from, size_t bytes); /* to, from or within the device */
+    void (*clear)(void *memory, size_t bytes);
+
+    /* out = scale × left × right */
+    void (*multiply)(wf_matrix out, wf_real scale, wf_matrix left, wf_matrix right,
+                     wf_finish finish);
+    /* out = a × x + b × y */
+    void (*blend)(wf_real *out, wf_real a, const wf_real *x, wf_real b, const wf_real *y,
+                  size_t count);
+    void (*add_dot)(wf_real *sum, const wf_real *x, const wf_real *y, size_t count);
+    void (*add_rows)(wf_real *sum, wf_matrix rows);
+    void (*adam)(wf_real *weights, const wf_real *gradient, wf_real *means, wf_real *squares,
+                 size_t count, wf_adam step);
+
+    void (*normalise)(wf_matrix out, wf_norm norm, wf_matrix in);
+    /* `addend`, which may be NULL or the result, joins the input's gradient. */
+    void (*normalise_backward)(wf_matrix d_in, wf_norm d_norm, wf_norm norm, wf_matrix in,
+                               wf_matrix d_out, const wf_real *addend);
+    /* Turns pairs of channels by angles whose cosines and sines fill the two halves of `turns`,
+     * which are repeated across wider values. A `direction` of −1 undoes it, and is its gradient.
+     */
+    void (*rotate)(wf_matrix values, wf_matrix turns, wf_real direction);
+    /* √nodes times the distances within each instance, and −4 ln(that + 0.001). */
+    void (*measure)(wf_matrix distances, wf_matrix nearness, wf_matrix points, int32_t nodes);
+
+    /* `log_totals` has an item for each head and query. */
+    void (*attend)(wf_matrix out, wf_real *log_totals, const wf_attention *attention,
+                   wf_real *scratch);
+    void (*attend_backward)(const wf_attention *gradient, const wf_attention *attention,
+                            const wf_real *log_totals, wf_matrix d_out, wf_real *scratch);
+
+    void (*pack)(wf_real *slabs, wf_matrix values, int32_t heads);
+    void (*add_unpacked)(wf_matrix values, const wf_real *slabs, int32_t heads);
+    void (*tabulate)(const wf_query_part *part, wf_real *scratch);
+    /* Adds to the gradients of both queries and keys. */
+    void (*tabulate_backward)(const wf_query_part *gradient, const wf_query_part *part);
+
+    /* The decoder's step: a packed glimpse for each rollout, and the scores that it points to. */
+    void (*glimpse)(wf_matrix out, const wf_tables *tables, const wf_rollouts *rollouts);
+    void (*glimpse_backward)(const wf_tables *gradient, const wf_tables *tables,
+                             const wf_rollouts *rollouts, wf_matrix d_out);
+    void (*point)(const wf_rollouts *rollouts, const wf_tables *tables, wf_matrix glimpses);
+    void (*point_backward)(wf_matrix d_glimpses, const wf_tables *gradient, const wf_tables *tables,
+                           const wf_rollouts *rollouts, wf_matrix glimpses);
+
+    /* The environment. `begin` and `advance` say whether any rollout is unfinished, and
+     * `needs_scores` whether any has choices. `choose` writes the next moves, `judge` their
+     * log-probabilities alone, and `advance` makes them. */
+    bool (*begin)(const wf_rollouts *rollouts, bool *needs_scores);
+    void (*choose)(const wf_rollouts *rollouts);
+    void (*judge)(const wf_rollouts *rollouts);
+    bool (*advance)(const wf_rollouts *rollouts, bool *needs_scores);
+
+    /* MEMENTO: corrects the scores from the memory, and adds finished rollouts to it. */
+    void (*recall)(const wf_rollouts *rollouts, const wf_memory *memory);
+    void (*recall_backward)(wf_memory_network *gradient, const wf_rollouts *rollouts,
+                            const wf_memory *memory);
+    void (*remember)(const wf_memory *memory, const wf_rollouts *rollouts);
+} wf_backend;
+
+/* Those that this processor can run, the fastest first. Returns how many there are. */
+int32_t wf_cpu_backends(const wf_backend *usable[3]);
+
+const wf_backend *wf_cpu_backend(void);
+
+#endif

@@ -1,0 +1,2 @@
+#define BACKEND wf_avx2_backend
+#include "nn/cpu/operations.h"

@@ -1,0 +1,2 @@
+#define BACKEND wf_avx512_backend
+#include "nn/cpu/operations.h"

@@ -1,0 +1,57 @@
+/* The CPU back end. Each of the files that include this compiles it for one instruction set, as
+ * BACKEND. */
+#include "nn/backend.h"
+#include "nn/cpu/choices.h"
+#include "nn/cpu/decoder.h"
+#include "nn/cpu/memory.h"
+#include "nn/cpu/rows.h"
+
+#include <stdlib.h>
+
+static void *allocate(size_t bytes) {
+    void *memory = NULL;
+    return posix_memalign(&memory, 64, bytes) == 0 ? memory : NULL;
+}
+
+static void copy(void *to, const void *from, size_t bytes) {
+    memcpy(to, from, bytes);
+}
+
+static void clear(void *memory, size_t bytes) {
+    memset(memory, 0, bytes);
+}
+
+const wf_backend BACKEND = {
+    .name = "cpu",
+    .pass_nodes = 128,
+    .allocate = allocate,
+    .release = free,
+    .copy = copy,
+    .clear = clear,
+    .multiply = multiply,
+    .blend = blend,
+    .add_dot = add_dot,
+    .add_rows = add_rows,
+    .adam = adam,
+    .normalise = normalise,
+    .normalise_backward = normalise_backward,
+    .rotate = rotate,
+    .measure = measure,
+    .attend = attend,
+    .attend_backward = attend_backward,
+    .pack = pack,
+    .add_unpacked = add_unpacked,
+    .tabulate = tabulate,
+    .tabulate_backward = tabulate_backward,
+    .glimpse = glimpse,
+    .glimpse_backward = glimpse_backward,
+    .point = point,
+    .point_backward = point_backward,
+    .begin = begin,
+    .choose = choose,
+    .judge = judge,
+    .advance = advance,
+    .recall = recall,
+    .recall_backward = recall_backward,
+    .remember = remember,
+};

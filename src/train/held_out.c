@@ -1,0 +1,57 @@
+/* How a model stands against the classical solver, on instances that it does not learn from. */
+#include "base/status.h"
+#include "model/plan.h"
+#include "train/run.h"
+
+typedef struct {
+    const wf_corpus *corpus;
+    wf_options options;
+    double *gaps; /* NAN for want of memory */
+} measuring;
+
+static void measure_one(void *context, int32_t index, int32_t worker) {
+    (void)worker;
+    const measuring *self = context;
+    wf_problem *made = NULL;
+    const wf_problem *problem = wf_corpus_problem(self->corpus, index, &made);
+    const int16_t *label = wf_label_of(self->corpus, index);
+    wf_plan *plan = NULL;
+    self->gaps[index] = NAN;
+    if (problem && wf_solve(problem, &self->options, &plan, NULL) == WF_OK) {
+        wf_sketch names = {.depot = wf_depot(problem)};
+        double reference = 0;
+        for (; label[1] >= 0; label++)
+            reference += wf_problem_cost(problem, wf_stop_of(&names, label[0]),
+                                         wf_stop_of(&names, label[1]));
+        self->gaps[index] = reference > 0 ? plan->summary.cost / reference - 1 : 0;
+    }
+    wf_plan_free(plan);
+    wf_problem_free(made);
+}
+
+static wf_policy_options search_for(const wf_stage *stage) {
+    bool memento = stage->loss == WF_LOSS_MEMENTO;
+    if (!memento && stage->loss != WF_LOSS_COMPASS)
+        return (wf_policy_options){.search = WF_SEARCH_GREEDY};
+    return (wf_policy_options){.search = memento ? WF_SEARCH_MEMENTO : WF_SEARCH_COMPASS,
+                               .attempts = memento ? stage->attempts : stage->latents,
+                               .temperature = stage->temperature,
+                               .starts = stage->starts};
+}
+
+wf_status wf_measure_gap(wf_run *run, double *gap, wf_error *error) {
+    int32_t count = run->held_out.count;
+    measuring self = {&run->held_out, wf_options_default(), calloc((size_t)count, sizeof(double))};
+    if (!self.gaps)
+        return wf_out_of_memory(error);
+    self.options.method = WF_METHOD_POLICY;
+    self.options.threads = 1;
+    self.options.policy = search_for(wf_stage_of(run));
+    self.options.policy.model = run->model;
+    wf_parallel_for(run->team, count, measure_one, &self);
+    *gap = 0;
+    for (int32_t i = 0; i < count; i++)
+        *gap += self.gaps[i] / count;
+    free(self.gaps);
+    return isnan(*gap) ? wf_out_of_memory(error) : WF_OK;
+}

@@ -1,0 +1,69 @@
+/* A training run, and its parts. */
+#ifndef WF_TRAIN_RUN_H
+#define WF_TRAIN_RUN_H
+
+#include "train/configuration.h"
+#include "train/corpus.h"
+
+/* A row of the learning curve. All are doubles, so that a checkpoint holds them as a matrix. */
+typedef struct {
+    double stage, step; /* from 1 */
+    double instances, seconds;
+    double loss, gap;
+} wf_measurement;
+
+/* A thread's share of each batch. */
+typedef struct {
+    wf_workspace workspace;
+    wf_real *gradient;
+    double loss;
+    bool failed;
+} wf_shard;
+
+typedef struct {
+    wf_configuration configuration;
+    wf_training training;
+    wf_team *team;
+    wf_shelf shelf;
+    wf_corpus held_out;
+
+    /* What a checkpoint holds. */
+    wf_model *model;
+    wf_real *means, *squares; /* the optimiser's, which each stage begins afresh */
+    int32_t stage;
+    int64_t step; /* of that stage, which has not begun while this is 0 */
+    double instances, seconds;
+    double loss_sum, loss_count; /* since the last measurement */
+    wf_measurement *history;
+    size_t history_count, history_room;
+
+    /* The stage's own. */
+    wf_corpus corpora[WF_MOST_SIZES]; /* one for each size that it lists */
+    wf_shard shards[WF_MAX_THREADS];
+    wf_training_progress progress;
+    bool cancelled;
+} wf_run;
+
+static inline const wf_stage *wf_stage_of(const wf_run *run) {
+    return &run->configuration.stages[run->stage];
+}
+
+/* Zeros, laid out as the model's weights, for free(); NULL without memory. */
+wf_real *wf_new_block(const wf_model *model);
+
+/* One batch, and one update of the weights. */
+wf_status wf_take_step(wf_run *run, wf_error *error);
+
+/* The mean gap to the classical solver on the held-out instances, by the stage's own search. */
+wf_status wf_measure_gap(wf_run *run, double *gap, wf_error *error);
+
+/* Writes the checkpoint, then the model and the learning curve. */
+wf_status wf_save_run(const wf_run *run, wf_error *error);
+
+/* Takes up the folder's checkpoint. The model stays NULL where there is none. */
+wf_status wf_resume_run(wf_run *run, wf_error *error);
+
+/* As curve.csv and curve.svg in the run's folder. */
+wf_status wf_write_curve(const wf_run *run, wf_error *error);
+
+#endif

@@ -1,0 +1,185 @@
+/* A step of training. Each pass's instances and random numbers come from its number, so a run needs
+ * no state but its weights and the optimiser's to go on exactly. */
+#include "base/sort.h"
+#include "base/status.h"
+#include "nn/optimiser.h"
+#include "train/losses.h"
+#include "train/run.h"
+
+enum { MOST_IN_PASS = 64 };
+
+typedef struct {
+    wf_run *run;
+    const wf_stage *stage;
+    const wf_corpus *corpus;
+    int32_t pass_size, passes;
+    double *squares; /* of each tensor's gradient */
+    wf_update update;
+} step;
+
+static bool take_pass(const step *self, int32_t number, wf_shard *shard, wf_problem **made) {
+    const wf_run *run = self->run;
+    const wf_corpus *corpus = self->corpus;
+    uint64_t seed = (uint64_t)run->configuration.seed;
+    seed = wf_hash(wf_hash(wf_hash(seed) + (uint64_t)run->stage) + (uint64_t)run->step);
+    const int16_t *labels[MOST_IN_PASS];
+    wf_lesson lesson = {.stage = self->stage,
+                        .model = run->model,
+                        .gradient = shard->gradient,
+                        .workspace = &shard->workspace,
+                        .labels = labels,
+                        .random = wf_random_seeded(seed + (uint64_t)number)};
+    wf_sketch sketches[MOST_IN_PASS];
+    int32_t images[MOST_IN_PASS];
+    int32_t count = WF_MIN(self->pass_size, self->stage->batch - number * self->pass_size);
+    for (int32_t i = 0; i < count; i++) {
+        int64_t drawn = corpus->count ? wf_random_below(&lesson.random, corpus->count)
+                                      : (int64_t)(wf_random_next(&lesson.random) >> 1);
+        const wf_problem *problem = wf_corpus_problem(corpus, drawn, &made[i]);
+        if (!problem || !(sketches[i] = wf_sketch_of(problem, &shard->workspace.host)).points)
+            return false;
+        labels[i] = corpus->labels ? wf_label_of(corpus, drawn) : NULL;
+        images[i] = wf_random_below(&lesson.random, WF_IMAGES);
+    }
+    lesson.instances = wf_take_instances(&shard->workspace, sketches, count);
+    lesson.instances.points = wf_take_points(&shard->workspace, sketches, images, count);
+    if (shard->workspace.host.failed || !wf_take_lesson(&lesson))
+        return false;
+    shard->loss += lesson.loss;
+    return true;
+}
+
+static void take_passes(void *context, int32_t index, int32_t worker) {
+    (void)worker;
+    const step *self = context;
+    wf_shard *shard = &self->run->shards[index];
+    shard->loss = 0;
+    for (int32_t pass = index; pass < self->passes; pass += wf_team_size(self->run->team)) {
+        wf_problem *made[MOST_IN_PASS] = {NULL};
+        shard->failed |= !take_pass(self, pass, shard, made);
+        wf_workspace_reset(&shard->workspace);
+        for (int32_t i = 0; i < self->pass_size; i++)
+            wf_problem_free(made[i]);
+    }
+}
+
+/* 0 for a tensor that the stage leaves alone. */
+static double rate_for(const wf_stage *stage, const wf_tensor_entry *tensor) {
+    bool compass = tensor->part & WF_PART_COMPASS, memento = tensor->part & WF_PART_MEMENTO;
+    switch (stage->loss) {
+    case WF_LOSS_MEMENTO:
+        return memento ? stage->rate : compass ? 0 : stage->network_rate;
+    case WF_LOSS_COMPASS:
+        return !compass ? 0 : tensor->part & WF_PART_ENCODER ? stage->network_rate : stage->rate;
+    default:
+        return memento || compass ? 0 : stage->rate;
+    }
+}
+
+/* Sums a tensor's gradient in the first shard, and clears the others. */
+static void gather_gradient(void *context, int32_t index, int32_t worker) {
+    const step *self = context;
+    wf_shard *shards = self->run->shards;
+    const wf_tensor_entry *tensor = &self->run->model->layout.tensors[index];
+    if (rate_for(self->stage, tensor) == 0)
+        return;
+    wf_workspace *workspace = &shards[worker].workspace;
+    const wf_backend *backend = workspace->backend;
+    size_t count = wf_padded_size(tensor->place);
+    wf_real *sum = shards->gradient + tensor->place.offset, square = 0;
+    for (int32_t i = 1; i < WF_MIN(wf_team_size(self->run->team), self->passes); i++) {
+        backend->blend(sum, 1, sum, 1, shards[i].gradient + tensor->place.offset, count);
+        backend->clear(shards[i].gradient + tensor->place.offset, count * sizeof *sum);
+    }
+    wf_real *total = wf_take_zeroed(workspace, 1, sizeof *total);
+    shards[worker].failed |= !total;
+    if (total) {
+        backend->add_dot(total, sum, sum, count);
+        backend->copy(&square, total, sizeof square);
+    }
+    self->squares[index] = square;
+    wf_workspace_reset(workspace);
+}
+
+static void update_tensor(void *context, int32_t index, int32_t worker) {
+    const step *self = context;
+    wf_run *run = self->run;
+    const wf_tensor_entry *tensor = &run->model->layout.tensors[index];
+    wf_update update = self->update;
+    update.rate *= rate_for(self->stage, tensor);
+    if (update.rate == 0)
+        return;
+    wf_workspace *workspace = &run->shards[worker].workspace;
+    size_t offset = tensor->place.offset;
+    wf_real *gradient = run->shards->gradient + offset;
+    wf_trainee trainee = {wf_weights_at(run->model->weights, tensor->place), gradient,
+                          run->means + offset, run->squares + offset};
+    update.weight_decay *= tensor->hidden;
+    if (self->stage->muon && tensor->hidden)
+        wf_muon_step(workspace, trainee, update);
+    else
+        wf_adam_step(workspace->backend, trainee, update);
+    workspace->backend->clear(gradient, wf_padded_size(tensor->place) * sizeof *gradient);
+    run->shards[worker].failed |= workspace->host.failed;
+    wf_workspace_reset(workspace);
+}
+
+/* Rises from 0, holds, and falls toward 0. */
+static double share_of_rate(const wf_stage *stage, int64_t done) {
+    double rising = (double)(done + 1) / fmax(stage->warm_up * (double)stage->steps, 1);
+    double falling =
+        (double)(stage->steps - done) / fmax(stage->cool_down * (double)stage->steps, 1);
+    return fmin(1, fmin(rising, falling));
+}
+
+static bool any_failed(const wf_run *run) {
+    bool failed = false;
+    for (int32_t i = 0; i < wf_team_size(run->team); i++)
+        failed |= run->shards[i].failed;
+    return failed;
+}
+
+static wf_status descend(step *self, wf_error *error) {
+    wf_run *run = self->run;
+    const wf_stage *stage = self->stage;
+    int32_t tensors = run->model->layout.count;
+    wf_parallel_for(run->team, wf_team_size(run->team), take_passes, self);
+    wf_parallel_for(run->team, tensors, gather_gradient, self);
+    double square = 0;
+    for (int32_t i = 0; i < tensors; i++)
+        square += self->squares[i];
+    if (!isfinite(square))
+        return wf_fail(error, WF_ERR_INPUT,
+                       "stage %d diverged at step %lld; lower its rate, and use a new folder",
+                       run->stage + 1, (long long)run->step + 1);
+    self->update =
+        (wf_update){.number = run->step + 1,
+                    .rate = share_of_rate(stage, run->step),
+                    .weight_decay = stage->weight_decay,
+                    .square_decay = stage->muon ? 0.95 : 0.999,
+                    .gradient_scale = 1 / fmax(stage->batch, sqrt(square) / stage->clip)};
+    wf_parallel_for(run->team, tensors, update_tensor, self);
+    return any_failed(run) ? wf_out_of_memory(error) : WF_OK;
+}
+
+wf_status wf_take_step(wf_run *run, wf_error *error) {
+    const wf_stage *stage = wf_stage_of(run);
+    int32_t turn = (int32_t)(run->step % stage->size_count), size = 0;
+    while (stage->stops[size] != stage->stops[turn])
+        size++;
+    step self = {.run = run, .stage = stage, .corpus = &run->corpora[size], .pass_size = 1};
+    if (!run->shelf.count && stage->loss != WF_LOSS_MEMENTO) {
+        int32_t fitting = run->shards->workspace.backend->pass_nodes / stage->stops[size];
+        self.pass_size = WF_MAX(1, WF_MIN(WF_MIN(fitting, stage->batch / 4), MOST_IN_PASS));
+    }
+    self.passes = (stage->batch + self.pass_size - 1) / self.pass_size;
+    self.squares = calloc((size_t)run->model->layout.count, sizeof *self.squares);
+    wf_status status = self.squares ? descend(&self, error) : wf_out_of_memory(error);
+    free(self.squares);
+    for (int32_t i = 0; i < wf_team_size(run->team); i++)
+        run->loss_sum += run->shards[i].loss;
+    run->loss_count += stage->batch;
+    run->instances += stage->batch;
+    run->step++;
+    return status;
+}
