@@ -152,8 +152,8 @@ INLINE uint32_t lanes_equal(lanes values, wf_real value) {
 #elif defined(X86)
     return (uint32_t)X86(movemask)((lanes)(values == value));
 #else
-    lane_mask bits = (values == value) & (lane_mask){1, 2, 4, 8};
-    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+    lane_mask equal = values == value;
+    return (uint32_t)((equal[0] & 1) | (equal[1] & 2) | (equal[2] & 4) | (equal[3] & 8));
 #endif
 }
 
