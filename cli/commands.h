@@ -12,6 +12,7 @@ int run_learn(const request *asked);
 int run_check(const request *asked);
 int run_generate(const request *asked);
 int run_eval(const request *asked);
+int run_train(const request *asked);
 
 /* Prints a message on standard error. */
 void complain(const wf_error *error);
@@ -26,6 +27,7 @@ wf_input plan_input_for(const request *asked, const char *path);
 /* Reads a problem as the options describe it. */
 wf_status load_problem(const request *asked, wf_input input, wf_problem **out, wf_error *error);
 
+/* All but the model and the initial plan, which have to be read. */
 wf_options options_for(const request *asked);
 
 wf_objective objective_of(const request *asked);

@@ -17,7 +17,7 @@ wf_status check_standard_input(const request *asked, wf_error *error) {
     int readers =
         is_standard(asked->matrix) + is_standard(asked->durations) + is_standard(asked->initial);
     bool shared = readers > 0 && asked->command == SOLVE && asked->operand_count > 1;
-    readers += is_standard(asked->duals);
+    readers += is_standard(asked->duals) + is_standard(asked->model);
     for (int i = 0; i < asked->operand_count; i++)
         readers += is_standard(asked->operands[i]);
     if (readers > 1 || shared)
@@ -43,8 +43,7 @@ static wf_status apply_fleet(const request *asked, wf_problem *problem, wf_error
     if (asked->capacity > 0)
         WF_TRY(wf_problem_set_capacity(problem, asked->capacity, error));
     if (asked->vehicles > 0)
-        WF_TRY(wf_problem_set_vehicles(
-            problem, asked->vehicles < INT32_MAX ? (int32_t)asked->vehicles : INT32_MAX, error));
+        WF_TRY(wf_problem_set_vehicles(problem, narrowed(asked->vehicles), error));
     if (asked->max_duration.length > 0)
         WF_TRY(wf_problem_set_max_duration(problem, asked->max_duration.length, error));
     if (asked->max_duration.clock)

@@ -54,6 +54,8 @@ int main(int argc, char **argv) {
         return run_generate(&asked);
     case EVAL:
         return run_eval(&asked);
+    case TRAIN:
+        return run_train(&asked);
     default:
         wf_describe(&error, "give a command, as in: wayfare solve stops.csv; see wayfare --help");
         return conclude(WF_ERR_INPUT, &error);

@@ -14,7 +14,7 @@
 
 #define COUNT(table) ((int)(sizeof(table) / sizeof *(table)))
 
-typedef enum { FLAG, TEXT, LIST, NUMBER, POSITIVE, SPAN, WHOLE, SEED, CHOICE, UNSUPPORTED } kind;
+typedef enum { FLAG, TEXT, LIST, NUMBER, POSITIVE, SPAN, WHOLE, SEED, CHOICE, SEARCH } kind;
 
 typedef struct {
     const char *name;
@@ -23,22 +23,23 @@ typedef struct {
     size_t field;
     unsigned commands;
     const char
-        *value;       /* its name in the help; for a CHOICE, the words in the order of their enum */
-    const char *help; /* for UNSUPPORTED, the reason */
+        *value; /* its name in the help; for a CHOICE, the words in the order of their enum */
+    const char *help;
 } option;
 
 #define FIELD(name) offsetof(request, name)
 #define READERS (SOLVE | CHECK | ASSIGN | LEARN | EVAL)
-#define ANY (READERS | GENERATE)
+#define ANY (READERS | GENERATE | TRAIN)
 
 /* Beside the commands: check and generate take the option for this kind of problem only. */
 enum { ROUTES = 1 << 8, ASSIGNMENTS = 1 << 9 };
-/* Or only annealing takes it; or only eval's generated sets; or each of eval's methods may. */
-enum { ANNEALING = 1 << 10, GENERATED = 1 << 11, SETTING = 1 << 12 };
+/* Or only annealing takes it, or a policy, or eval's generated sets; or each of its methods may. */
+enum { ANNEALING = 1 << 10, POLICY = 1 << 11, GENERATED = 1 << 12, SETTING = 1 << 13 };
+enum { CPU, CUDA };
+#define OF_POLICY (SOLVE | SETTING | POLICY)
 #define OF_ROUTES (SOLVE | CHECK | ROUTES)
 #define OF_COSTS (ASSIGN | LEARN | CHECK | ASSIGNMENTS)
-#define METHODS "auto|greedy|double-tree|christofides|anneal"
-#define NO_POLICIES "the methods are " METHODS
+#define METHODS "auto|greedy|double-tree|christofides|anneal|policy"
 
 static const option OPTIONS[] = {
     {"methods", 0, TEXT, FIELD(methods), EVAL, "LIST",
@@ -65,16 +66,33 @@ static const option OPTIONS[] = {
     {"threads", 0, WHOLE, FIELD(threads), SOLVE | SETTING, "N",
      "default: the cores that the process may use"},
     {"method", 0, CHOICE, FIELD(method), SOLVE, METHODS,
-     "auto is the best; the others are the textbook methods"},
+     "auto is the best; policy is a trained network"},
     {"exact", 0, FLAG, FIELD(exact), SOLVE, NULL, "go on until the plan is proven optimal"},
-    {"temperature", 0, NUMBER, FIELD(temperature), SOLVE | SETTING | ANNEALING, "T",
-     "for anneal: at the start (default: from the costs)"},
+    {"temperature", 0, NUMBER, FIELD(temperature), SOLVE | SETTING, "T",
+     "of anneal at the start, or of a policy's sampling"},
     {"cooling", 0, POSITIVE, FIELD(cooling), SOLVE | SETTING | ANNEALING, "R",
-     "its factor each generation (default: fits the limits)"},
+     "for anneal: its factor each generation"},
     {"flips", 0, WHOLE, FIELD(flips), SOLVE | SETTING | ANNEALING, "K",
      "moves in a generation (default: one for each stop)"},
     {"mutation", 0, CHOICE, FIELD(mutation), SOLVE | SETTING | ANNEALING, "both|move|reverse",
      "move one stop, or reverse a segment (default both)"},
+    {"model", 0, TEXT, FIELD(model), OF_POLICY, "FILE",
+     "for policy: its weights (default: the shipped ones)"},
+    {"search", 0, SEARCH, FIELD(search), OF_POLICY, "S",
+     "default: greedy, or with a limit the model's best"},
+    {"attempts", 0, WHOLE, FIELD(attempts), OF_POLICY, "N",
+     "limit on work; each is a rollout from every start"},
+    {"starts", 0, WHOLE, FIELD(starts), OF_POLICY, "P",
+     "default: every stop; 200 at most unless greedy"},
+    {"augment", 0, FLAG, FIELD(augment), SOLVE | POLICY, NULL,
+     "attempts take turns on 8 mirror images of the stops"},
+    {"beam", 0, WHOLE, FIELD(beam), OF_POLICY, "B",
+     "for sgbs: plans kept (default: fits the limits)"},
+    {"expansion", 0, WHOLE, FIELD(expansion), OF_POLICY, "G",
+     "for sgbs: next stops tried for each of those"},
+    {"memory-from", 0, POSITIVE, FIELD(memory_from), OF_POLICY, "SHARE",
+     "of the limits, for memento+compass (default 0.5)"},
+    {"device", 0, CHOICE, FIELD(device), OF_POLICY, "cpu|cuda", "this build has only cpu"},
     {"initial", 0, TEXT, FIELD(initial), SOLVE, "PLAN",
      "start from an earlier plan; stops may have changed"},
     {"open", 0, FLAG, FIELD(open), OF_ROUTES, NULL, "a path, not a loop; vehicles do not return"},
@@ -140,19 +158,19 @@ static const option OPTIONS[] = {
      "write .csv .json .geojson .svg .tour .sol; may repeat"},
     {"output", 'o', LIST, FIELD(outputs), GENERATE, "FILE", "write .csv, .tsp or .vrp; may repeat"},
     {"output", 'o', LIST, FIELD(outputs), EVAL, "FILE", "write .json, .svg or .txt; may repeat"},
-    {"format", 0, TEXT, FIELD(format), ANY & ~LEARN, "NAME",
+    {"output", 'o', LIST, FIELD(outputs), TRAIN, "FOLDER",
+     "of the run, in place of the configuration's"},
+    {"threads", 0, WHOLE, FIELD(threads), TRAIN, "N",
+     "default: the cores; the same number repeats a run"},
+    {"json", 0, FLAG, FIELD(json), TRAIN, NULL,
+     "print a line of JSON for each measurement, and the end"},
+    {"format", 0, TEXT, FIELD(format), ANY & ~(LEARN | TRAIN), "NAME",
      "such as csv, for an output without an extension"},
     {"json", 0, FLAG, FIELD(json), SOLVE | CHECK | ASSIGN, NULL,
      "print one line of JSON for each file"},
     {"json", 0, FLAG, FIELD(json), EVAL, NULL, "print JSON, with every instance's costs"},
     {"help", 'h', FLAG, FIELD(help), ANY, NULL, "print this help"},
     {"version", 0, FLAG, FIELD(version), ANY, NULL, "print the version"},
-    {"model", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
-    {"search", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
-    {"attempts", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
-    {"device", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
-    {"starts", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
-    {"augment", 0, UNSUPPORTED, 0, ANY, NULL, NO_POLICIES},
 };
 
 static const struct {
@@ -168,6 +186,8 @@ static const struct {
     {GENERATE, "generate", "tsp|cvrp|assignment", "seeded random stops in a square, or costs"},
     {EVAL, "eval", "[tsp|cvrp|FILE...|FOLDER]",
      "the mean cost, gap and time of methods on a test set"},
+    {TRAIN, "train", "CONFIG",
+     "the progress of training a policy, which resumes from its checkpoint"},
 };
 
 /* What getopt_long returns for an option: its letter, or a number past every letter. Commands
@@ -188,6 +208,22 @@ static int place_among(const char *words, const char *word) {
             return NOT_GIVEN;
         words += length + 1;
     }
+}
+
+typedef struct {
+    char text[160];
+} word_list;
+
+static word_list words_of(const option *given) {
+    word_list words = {""};
+    if (given->kind != SEARCH)
+        (void)snprintf(words.text, sizeof words.text, "%s", given->value ? given->value : "");
+    for (wf_search_kind search = 0; given->kind == SEARCH && wf_search_name(search); search++) {
+        size_t used = strlen(words.text);
+        (void)snprintf(words.text + used, sizeof words.text - used, "%s%s", used ? "|" : "",
+                       wf_search_name(search));
+    }
+    return words;
 }
 
 static bool parse_whole(const char *text, uint64_t *value) {
@@ -213,7 +249,7 @@ static bool parse_span(const char *text, time_span *span) {
 }
 
 /* Returns what the value should have been, or NULL where it is stored. */
-static const char *store(const option *given, const char *text, void *field) {
+static const char *store(const option *given, const char *words, const char *text, void *field) {
     uint64_t whole = 0;
     double number = 0;
     const char *end = NULL;
@@ -245,8 +281,9 @@ static const char *store(const option *given, const char *text, void *field) {
     case SEED:
         return parse_whole(text, field) ? NULL : "a whole number from 0";
     case CHOICE:
-        *(int *)field = place_among(given->value, text);
-        return *(int *)field == NOT_GIVEN ? given->value : NULL;
+    case SEARCH:
+        *(int *)field = place_among(words, text);
+        return *(int *)field == NOT_GIVEN ? words : NULL;
     default:
         *(bool *)field = true;
         return NULL;
@@ -270,9 +307,6 @@ static const option *find_option(int code, command wanted) {
 }
 
 static wf_status take_option(const option *given, const char *text, request *out, wf_error *error) {
-    if (given->kind == UNSUPPORTED)
-        return wf_fail(error, WF_ERR_INPUT, "--%s is not supported; %s", given->name,
-                       out->command & (ASSIGN | LEARN) ? "see wayfare assign --help" : given->help);
     if (out->command && !(given->commands & out->command))
         return wf_fail(error, WF_ERR_INPUT, "%s does not take --%s; see wayfare %s --help",
                        name_of(out->command), given->name, name_of(out->command));
@@ -282,9 +316,16 @@ static wf_status take_option(const option *given, const char *text, request *out
         out->for_assignments = given->name;
     if ((given->commands & ANNEALING) && !out->for_annealing)
         out->for_annealing = given->name;
+    if ((given->commands & POLICY) && !out->for_policy)
+        out->for_policy = given->name;
     if ((given->commands & GENERATED) && !out->for_generated)
         out->for_generated = given->name;
-    const char *expected = store(given, text, (char *)out + given->field);
+    if (given->kind == SEARCH && strcmp(text, "active") == 0)
+        return wf_fail(error, WF_ERR_INPUT,
+                       "the active search belongs to pointer networks, which this version lacks; "
+                       "eas also tunes a policy to one instance");
+    word_list words = words_of(given);
+    const char *expected = store(given, words.text, text, (char *)out + given->field);
     if (expected)
         return wf_fail(error, WF_ERR_INPUT, "--%s cannot be '%s'; it must be %s", given->name,
                        wf_label_excerpt(text).text, expected);
@@ -298,9 +339,7 @@ static wf_status take_options(int count, char **arguments, request *out, wf_erro
     char letters[2 * COUNT(OPTIONS) + 2] = ":";
     for (int i = 0, length = 1; i < COUNT(OPTIONS); i++) {
         int argument = OPTIONS[i].value ? required_argument : no_argument;
-        longs[i] = (struct option){OPTIONS[i].name,
-                                   OPTIONS[i].kind == UNSUPPORTED ? optional_argument : argument,
-                                   NULL, code_of(i)};
+        longs[i] = (struct option){OPTIONS[i].name, argument, NULL, code_of(i)};
         if (OPTIONS[i].letter)
             letters[length++] = OPTIONS[i].letter;
         if (OPTIONS[i].letter && argument)
@@ -336,10 +375,10 @@ static wf_status take_command(int count, char **arguments, request *out, wf_erro
         if (strcmp(name, COMMANDS[i].name) == 0)
             out->command = COMMANDS[i].command;
     if (!out->command)
-        return wf_fail(
-            error, WF_ERR_INPUT,
-            "'%s' is not a command; there are solve, assign, learn, check, generate and eval",
-            wf_label_excerpt(name).text);
+        return wf_fail(error, WF_ERR_INPUT,
+                       "'%s' is not a command; there are solve, assign, learn, check, generate, "
+                       "eval and train",
+                       wf_label_excerpt(name).text);
     return WF_OK;
 }
 
@@ -347,6 +386,18 @@ static wf_status check_method(const request *asked, wf_error *error) {
     if (asked->for_annealing && asked->method != WF_METHOD_ANNEAL)
         return wf_fail(error, WF_ERR_INPUT, "--%s goes with the anneal method",
                        asked->for_annealing);
+    bool policy = asked->method == WF_METHOD_POLICY;
+    if (asked->for_policy && !policy)
+        return wf_fail(error, WF_ERR_INPUT, "--%s goes with the policy method", asked->for_policy);
+    if (!isnan(asked->temperature) && !policy && asked->method != WF_METHOD_ANNEAL)
+        return wf_fail(error, WF_ERR_INPUT,
+                       "--temperature goes with the anneal and policy methods");
+    if (policy && asked->temperature == 0)
+        return wf_fail(
+            error, WF_ERR_INPUT,
+            "a policy's --temperature must be above 0; the greedy search does not sample");
+    if (asked->device == CUDA)
+        return wf_fail(error, WF_ERR_INPUT, "this build has no CUDA back end; use --device cpu");
     return WF_OK;
 }
 
@@ -398,7 +449,7 @@ bool generates(const request *asked, const char *problem) {
 static void print_option(const option *shown) {
     enum { COLUMN = 24 };
     int width = shown->letter ? printf("  -%c, ", shown->letter) : printf("      ");
-    width += printf("--%s %s", shown->name, shown->value ? shown->value : "");
+    width += printf("--%s %s", shown->name, words_of(shown).text);
     if (width >= COLUMN)
         printf("\n");
     printf("%*s%s\n", width >= COLUMN ? COLUMN : COLUMN - width, "", shown->help);
@@ -411,7 +462,7 @@ void print_help(command wanted) {
         printf("wayfare %s %s [options]\n  Prints %s.\n\n", COMMANDS[i].name, COMMANDS[i].operands,
                COMMANDS[i].help);
         for (int k = 0; k < COUNT(OPTIONS); k++)
-            if ((OPTIONS[k].commands & COMMANDS[i].command) && OPTIONS[k].kind != UNSUPPORTED)
+            if (OPTIONS[k].commands & COMMANDS[i].command)
                 print_option(&OPTIONS[k]);
         printf("\n");
     }
@@ -421,7 +472,8 @@ void print_help(command wanted) {
                "- reads standard input. Without a limit the search ends by itself, and Ctrl-C\n"
                "gives the best plan so far.\n\n"
                "  wayfare solve stops.csv --start Depot -o route.csv -o route.svg\n"
-               "  wayfare solve orders.csv --capacity 600 --speed 20 -o routes.csv\n\n");
+               "  wayfare solve orders.csv --capacity 600 --speed 20 -o routes.csv\n"
+               "  wayfare solve stops.csv --method policy --search memento --attempts 200\n\n");
     if (!wanted || (wanted & (ASSIGN | LEARN | CHECK)))
         printf("For a matching, FILE is a CSV matrix of any shape, with or without labels, or a\n"
                "list under the headings row,col,cost. Empty and inf cells are forbidden pairs.\n\n"
@@ -435,5 +487,10 @@ void print_help(command wanted) {
             "gives for the seed plus k.\n\n"
             "  wayfare eval -n 50 --methods exact,christofides,anneal:iterations=1000 -o gaps.svg\n"
             "  wayfare eval instances/ --methods greedy,auto:time=0.1,auto:time=1\n\n");
+    if (!wanted || wanted == TRAIN)
+        printf(
+            "CONFIG is JSON. Ctrl-C ends at a checkpoint, and the same command goes on from it.\n\n"
+            "  wayfare train small.json -o run\n"
+            "  wayfare solve stops.csv --method policy --model run/model.safetensors\n\n");
     printf("Exit status: 0 answered, 2 bad input or usage, 3 no feasible plan, 1 otherwise.\n");
 }

@@ -5,7 +5,15 @@
 #include "wayfare.h"
 
 /* Bits, so that an option can name the commands that take it. */
-typedef enum { SOLVE = 1, CHECK = 2, GENERATE = 4, ASSIGN = 8, LEARN = 16, EVAL = 32 } command;
+typedef enum {
+    SOLVE = 1,
+    CHECK = 2,
+    GENERATE = 4,
+    ASSIGN = 8,
+    LEARN = 16,
+    EVAL = 32,
+    TRAIN = 64
+} command;
 
 /* An option that names one of several words holds its place in the list, or this. */
 enum { NOT_GIVEN = -1 };
@@ -28,24 +36,31 @@ typedef struct {
     int operand_count;
     double began; /* on wf_now's clock */
 
-    bool help, version, json, exact, open, clustered, maximize, stream;
+    bool help, version, json, exact, open, clustered, maximize, stream, augment;
     const char *start, *end, *matrix, *durations, *initial, *encoding, *plan_encoding, *format;
-    const char *duals, *methods;
+    const char *duals, *methods, *model;
     name_list outputs;
-    double time, target, scale, capacity, speed, threshold, noise, temperature, cooling;
+    double time, target, scale, capacity, speed, threshold, noise, temperature, cooling,
+        memory_from;
     time_span max_duration;
     int64_t iterations, threads, stops, vehicles, columns, sparse, flips, count;
+    int64_t attempts, starts, beam, expansion;
     uint64_t seed, noise_seed;
-    int method, rounding, decimal, labels, repair, family, mutation;
+    int method, rounding, decimal, labels, repair, family, mutation, search, device;
 
     /* The first option given that only routes take, and likewise for the others. */
-    const char *for_routes, *for_assignments, *for_annealing, *for_generated;
+    const char *for_routes, *for_assignments, *for_annealing, *for_policy, *for_generated;
 } request;
 
 wf_status parse_request(int count, char **arguments, request *out, wf_error *error);
 
 /* Reads one of eval's methods, such as anneal:time=0.1, as options of solve. Cuts `text` up. */
 wf_status parse_method(char *text, request *out, wf_error *error);
+
+/* A count for a field of 32 bits, where the library refuses or cuts down what is too large. */
+static inline int32_t narrowed(int64_t count) {
+    return count < INT32_MAX ? (int32_t)count : INT32_MAX;
+}
 
 /* Whether generate or eval is asked for this kind of problem. */
 bool generates(const request *asked, const char *problem);

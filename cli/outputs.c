@@ -22,6 +22,7 @@ static bool is_same_file(const char *output, const char *other, int standard, bo
 /* The files of --initial and --duals are not guarded: replacing them by newer ones is the point. */
 static wf_status guard_inputs(const request *asked, const char *name, wf_error *error) {
     bool is_input = is_same_file(name, asked->matrix, STDIN_FILENO, true) ||
+                    is_same_file(name, asked->model, STDIN_FILENO, true) ||
                     is_same_file(name, asked->durations, STDIN_FILENO, true);
     for (int i = 0; asked->command != GENERATE && i < asked->operand_count; i++)
         is_input |= is_same_file(name, asked->operands[i], STDIN_FILENO, true);

@@ -25,9 +25,13 @@ bool was_interrupted(void) {
     return atomic_load(&interrupted_at) != 0;
 }
 
-progress_line begin_counting(int32_t instances) {
+static void catch_signal(int number) {
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
+    sigaction(number, &action, NULL);
+}
+
+progress_line begin_counting(int32_t instances) {
+    catch_signal(SIGINT);
     return (progress_line){
         .instances = instances, .on_terminal = isatty(STDERR_FILENO), .next_drawing = 0.15};
 }
@@ -38,9 +42,22 @@ progress_line begin_progress(const wf_problem *problem) {
     return line;
 }
 
+progress_line begin_training(void) {
+    catch_signal(SIGTERM);
+    return begin_counting(0);
+}
+
 static bool is_in_background(void) {
     pid_t foreground = tcgetpgrp(STDERR_FILENO);
     return foreground > 0 && foreground != getpgrp();
+}
+
+static bool is_due(progress_line *line, double now) {
+    if (!line->on_terminal || now < line->next_drawing || is_in_background())
+        return false;
+    line->next_drawing = now + 0.1;
+    line->drawn = true;
+    return true;
 }
 
 /* Wrapping is off while the line is drawn, and the cursor is left at its start, so that neither a
@@ -49,9 +66,7 @@ static bool is_in_background(void) {
 
 int show_progress(const wf_progress *progress, void *user) {
     progress_line *line = user;
-    if (line->on_terminal && progress->seconds >= line->next_drawing && !is_in_background()) {
-        line->next_drawing = progress->seconds + 0.1;
-        line->drawn = true;
+    if (is_due(line, progress->seconds)) {
         if (line->instances)
             (void)fprintf(stderr, PROGRESS_LINE("%d of %d instances  (Ctrl-C reports on those)"),
                           progress->seconds, (int)progress->iterations, line->instances);
@@ -62,6 +77,16 @@ int show_progress(const wf_progress *progress, void *user) {
                           progress->seconds, wf_format_number(progress->cost, 8).text,
                           line->unit ? " " : "", line->unit ? line->unit : "");
     }
+    return was_interrupted();
+}
+
+int show_training(const wf_training_progress *progress, void *user) {
+    /* Its seconds stand still while it labels. */
+    if (is_due(user, wf_now()))
+        (void)fprintf(
+            stderr, PROGRESS_LINE("stage %d of %d, %s: %lld of %lld  (Ctrl-C keeps a checkpoint)"),
+            progress->seconds, progress->stage, progress->stages, progress->activity,
+            (long long)progress->done, (long long)progress->total);
     return was_interrupted();
 }
 

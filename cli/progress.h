@@ -15,8 +15,12 @@ typedef struct {
 progress_line begin_progress(const wf_problem *problem);
 progress_line begin_counting(int32_t instances);
 
-/* Takes a progress_line as `user`. */
+/* From now on SIGTERM counts as Ctrl-C too. */
+progress_line begin_training(void);
+
+/* These take a progress_line as `user`. */
 wf_progress_fn show_progress;
+wf_training_fn show_training;
 
 void end_progress(const progress_line *line);
 

@@ -3,14 +3,23 @@
 #include "base/parallel.h"
 #include "commands.h"
 #include "io/text.h"
+#include "model/problem.h"
 #include "outputs.h"
 #include "progress.h"
 
 #include <math.h>
+#include <pthread.h>
+
+/* A batch reads each model once: the user's at the start, a shipped one when a file needs it. */
+typedef struct {
+    wf_model *given, *shipped[2];
+    pthread_mutex_t lock;
+} models;
 
 /* Everything that solving one file holds. */
 typedef struct {
     const batch_file *file;
+    models *shared;
     progress_line line;
     wf_problem *problem;
     wf_plan *initial, *plan;
@@ -22,7 +31,16 @@ wf_options options_for(const request *asked) {
     options.iterations = asked->iterations;
     options.target = asked->target;
     options.exact = asked->exact;
-    options.annealing = (wf_annealing){.temperature = asked->temperature,
+    bool samples = asked->method == WF_METHOD_POLICY && !isnan(asked->temperature);
+    options.policy = (wf_policy_options){.search = (wf_search_kind)asked->search,
+                                         .attempts = asked->attempts,
+                                         .temperature = samples ? asked->temperature : 0,
+                                         .starts = narrowed(asked->starts),
+                                         .augment = asked->augment,
+                                         .beam = narrowed(asked->beam),
+                                         .expansion = narrowed(asked->expansion),
+                                         .memory_from = asked->memory_from};
+    options.annealing = (wf_annealing){.temperature = samples ? NAN : asked->temperature,
                                        .cooling = asked->cooling,
                                        .flips = asked->flips,
                                        .mutation = (wf_mutation)asked->mutation};
@@ -36,6 +54,19 @@ wf_options options_for(const request *asked) {
 static int show_in_turn(const wf_progress *progress, void *user) {
     job *held = user;
     return has_turn(held->file) ? show_progress(progress, &held->line) : was_interrupted();
+}
+
+/* NULL leaves it to wf_solve to say what is wrong. */
+static const wf_model *model_for(models *shared, const wf_problem *problem) {
+    if (shared->given)
+        return shared->given;
+    bool vehicles = problem->fleet.demands != NULL;
+    pthread_mutex_lock(&shared->lock);
+    if (!shared->shipped[vehicles])
+        (void)wf_model_shipped(vehicles, &shared->shipped[vehicles], NULL);
+    const wf_model *model = shared->shipped[vehicles];
+    pthread_mutex_unlock(&shared->lock);
+    return model;
 }
 
 static wf_status solve_file(const request *asked, job *held, wf_error *error) {
@@ -55,6 +86,8 @@ static wf_status solve_file(const request *asked, job *held, wf_error *error) {
     held->line = begin_progress(held->problem);
     wf_options options = options_for(asked);
     options.initial = held->initial;
+    if (options.method == WF_METHOD_POLICY)
+        options.policy.model = model_for(held->shared, held->problem);
     options.threads = held->file->threads;
     options.on_progress = show_in_turn;
     options.user = held;
@@ -69,8 +102,7 @@ static wf_status solve_file(const request *asked, job *held, wf_error *error) {
 }
 
 static wf_status answer(const request *asked, const batch_file *file, void *user, wf_error *error) {
-    (void)user;
-    job held = {.file = file};
+    job held = {.file = file, .shared = user};
     wf_status status = solve_file(asked, &held, error);
     wf_plan_free(held.plan);
     wf_plan_free(held.initial);
@@ -79,5 +111,15 @@ static wf_status answer(const request *asked, const batch_file *file, void *user
 }
 
 int run_solve(const request *asked) {
-    return run_batch(asked, answer, NULL);
+    wf_error error;
+    models shared = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    wf_input weights = input_for(asked, asked->model);
+    wf_status status = check_standard_input(asked, &error);
+    if (status == WF_OK && asked->model)
+        status = wf_model_read(&weights, &shared.given, &error);
+    int outcome = status == WF_OK ? run_batch(asked, answer, &shared) : conclude(status, &error);
+    wf_model_free(shared.given);
+    wf_model_free(shared.shipped[false]);
+    wf_model_free(shared.shipped[true]);
+    return outcome;
 }

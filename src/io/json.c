@@ -159,6 +159,10 @@ static void write_object(wf_writer *out, const wf_result *result, bool stored) {
     if (!isnan(summary.cost))
         wf_print(out, ", \"iterations\": %s, \"stopped\": \"%s\"",
                  wf_format_integer(summary.iterations).text, ENDINGS[summary.stop]);
+    if (summary.rollouts > 0)
+        wf_print(out, ", \"attempts\": %s, \"rollouts\": %s",
+                 wf_format_integer(summary.iterations).text,
+                 wf_format_integer(summary.rollouts).text);
     wf_put_json_file(out, problem->source);
     wf_print(out, ", \"format_version\": %d, \"routes\": [", WF_FORMAT_VERSION);
     for (int32_t route = 0; route < result->plan->route_count; route++)

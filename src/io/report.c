@@ -56,6 +56,10 @@ static void write_quality(wf_writer *out, const wf_result *result) {
     wf_put(out, ".\n");
     if (summary.exact && summary.stop != WF_STOP_OPTIMAL)
         wf_put(out, "The proof that --exact asks for was not finished.\n");
+    if (summary.rollouts > 0)
+        wf_print(out, "The policy made %s attempt%s, with %s rollout%s in all.\n",
+                 wf_format_integer(summary.iterations).text, summary.iterations == 1 ? "" : "s",
+                 wf_format_integer(summary.rollouts).text, summary.rollouts == 1 ? "" : "s");
     if (summary.guarantee > 0)
         wf_print(out, "The method guarantees at most %s times the best possible.\n",
                  wf_format_number(summary.guarantee, 6).text);

@@ -60,3 +60,15 @@ def wayfare(tmp_path: Path) -> Command:
 @pytest.fixture
 def example() -> Path:
     return ROOT / "examples/stops.csv"
+
+
+@pytest.fixture(scope="session")
+def models(tiny, tmp_path_factory) -> dict[str, Path]:
+    """Weights with every part, for tsp and cvrp, and wider ones for tsp with no extra parts."""
+    command = Command(tmp_path_factory.mktemp("models"))
+    plain = tiny(stages=tiny()["stages"][:1])
+    plain["model"]["width"] = 32
+    configurations = {"tsp": tiny(), "cvrp": tiny("cvrp"), "plain": plain}
+    for name, configuration in configurations.items():
+        command.run("train", "-", "-o", name, "--threads", 1, input=json.dumps(configuration))
+    return {name: command.folder / name / "model.safetensors" for name in configurations}

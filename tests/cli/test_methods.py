@@ -70,7 +70,7 @@ def test_annealing_is_no_worse_than_its_initial_plan(wayfare, points):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("--temperature 1", "--temperature goes with the anneal method"),
+        ("--temperature 1", "--temperature goes with the anneal and policy methods"),
         ("--method greedy --mutation both", "--mutation goes with the anneal method"),
         ("--method anneal --temperature -1", "temperature must be"),
         ("--method anneal --cooling 1.01", "at most 1"),
