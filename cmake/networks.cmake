@@ -5,6 +5,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/nn/cpu/avx2.c PROPERTIES COMPILE_OPTIONS "${fused};-mavx2;-mfma")
   set_source_files_properties(src/nn/cpu/avx512.c PROPERTIES
     COMPILE_OPTIONS "${fused};-mavx512dq;-mavx512vl;-mfma")
+  set_source_files_properties(src/nn/cpu/bfloat16.c PROPERTIES
+    COMPILE_OPTIONS "${fused};-mavx512dq;-mavx512vl;-mavx512bf16")
 endif()
 
 # The assembler reads the files, which link-time optimisation would put off until the link.

@@ -77,4 +77,8 @@ int32_t wf_cpu_backends(const wf_backend *usable[3]);
 
 const wf_backend *wf_cpu_backend(void);
 
+/* The same, but `multiply` rounds its operands to bfloat16 where the processor has instructions
+ * for that. */
+wf_backend wf_cpu_backend_in_bfloat16(void);
+
 #endif

@@ -79,11 +79,10 @@ static void layer_forward(wf_encoder *encoder, int32_t number) {
     wf_matrix carried = published || number == 0 ? in : trail[-1].sums[1];
 
     wf_linear_forward(net, layer->project, trail->projected, in, (wf_finish){0});
-    wf_turn(encoder, wf_columns(trail->projected, 0, in.columns * (2 + 1)), 1);
+    wf_turn(encoder, trail->projected, 1);
     wf_attention attention = attention_in(encoder, trail->projected, net.weights, layer);
     net.backend->attend(trail->attended, trail->log_totals, &attention, encoder->scratch);
-    if (1)
-        wf_turn(encoder, trail->attended, -1);
+    wf_turn(encoder, trail->attended, -1);
     wf_linear_forward(net, layer->combine, trail->sums[0], trail->attended,
                       (wf_finish){.addend = carried.values});
     net.backend->normalise(trail->normal[0], norm_in(encoder, net.weights, layer->norms[0]),
@@ -145,13 +144,12 @@ static void layer_backward(wf_encoder *encoder, int32_t number) {
                                     norm_in(encoder, net.weights, layer->norms[0]), trail->sums[0],
                                     d_normal, past_norm);
     wf_linear_backward(net, layer->combine, d->attended, trail->attended, d_sum, (wf_finish){0});
-    if (1)
-        wf_turn(encoder, d->attended, 1);
+    wf_turn(encoder, d->attended, 1);
     wf_attention attention = attention_in(encoder, trail->projected, net.weights, layer);
     wf_attention d_attention = attention_in(encoder, d->projected, net.gradient, layer);
     net.backend->attend_backward(&d_attention, &attention, trail->log_totals, d->attended,
                                  encoder->scratch);
-    wf_turn(encoder, wf_columns(d->projected, 0, d_sum.columns * (2 + 1)), -1);
+    wf_turn(encoder, d->projected, -1);
     wf_linear_backward(net, layer->project, d_normal, input_of(encoder, number), d->projected,
                        (wf_finish){.addend = number == 0 ? d_sum.values : past_branch});
 }

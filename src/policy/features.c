@@ -1,7 +1,5 @@
 #include "policy/features.h"
 
-#include "base/sort.h"
-
 #include <math.h>
 
 /* A feature that is always 1 stands for the bias. The depot has the last three to itself, and so an
@@ -19,50 +17,25 @@ enum {
 };
 enum { DEPOT_DISTANCE = FLEET_FEATURES };
 
+/* The waves' frequencies, in radians for each unit of √nodes × distance, fall from the first pair
+ * of channels to the last, and their directions turn by the golden angle. */
+#define HIGHEST_FREQUENCY 3.0
+#define FREQUENCY_RANGE 0.05
 #define GOLDEN_ANGLE 2.399963229728653
 
-static int32_t base_count(wf_shape shape) {
-    return !shape.vehicles ? TOUR_FEATURES : shape.published ? FLEET_FEATURES : DEPOT_DISTANCE + 1;
-}
-
 int32_t wf_node_feature_count(wf_shape shape) {
-    return base_count(shape) + (shape.published ? 0 : 3 * 0);
+    return !shape.vehicles ? TOUR_FEATURES : shape.published ? FLEET_FEATURES : DEPOT_DISTANCE + 1;
 }
 
 int32_t wf_load_feature_count(wf_shape shape) {
     return shape.published ? 1 : 4;
 }
 
-static void describe_neighbours(wf_matrix features, const wf_real *points) {
-    int32_t wanted = features.columns / 3, nodes = features.rows;
-    wf_real scale = (wf_real)sqrt(nodes);
-    for (int32_t node = 0; wanted && node < nodes; node++) {
-        wf_real squares[16];
-        int32_t nearest[16], count = 0;
-        for (int32_t other = 0; other < nodes; other++) {
-            wf_real x = points[2 * other] - points[2 * node];
-            wf_real y = points[2 * other + 1] - points[2 * node + 1], square = x * x + y * y;
-            if (other == node || (count == wanted && square >= squares[count - 1]))
-                continue;
-            int32_t place = count < wanted ? count++ : count - 1;
-            for (; place > 0 && squares[place - 1] > square; place--)
-                squares[place] = squares[place - 1], nearest[place] = nearest[place - 1];
-            squares[place] = square, nearest[place] = other;
-        }
-        for (int32_t i = 0; i < count; i++) {
-            wf_real *row = wf_row(features, node) + 3 * i;
-            row[0] = scale * (points[2 * nearest[i]] - points[2 * node]);
-            row[1] = scale * (points[2 * nearest[i] + 1] - points[2 * node + 1]);
-            row[2] = scale * (wf_real)sqrt(squares[i]) - (wf_real)sqrt((i + 1) / M_PI);
-        }
-    }
-}
-
 /* With distance terms, positions are measured from their mean or from the depot, and features are
  * stretched to about unit size. */
 static void describe_nodes(wf_matrix features, wf_shape shape, const wf_real *points,
                            const double *demands, double capacity) {
-    double origin[2] = {0, 0}, stretch = shape.published ? 1 : 3.0;
+    double origin[2] = {0, 0}, stretch = shape.published ? 1 : 3;
     for (int32_t i = 0; !shape.published && i < 2 * features.rows; i++)
         origin[i % 2] += points[i] / (double)features.rows;
     for (int32_t node = 0; node < features.rows; node++) {
@@ -79,8 +52,6 @@ static void describe_nodes(wf_matrix features, wf_shape shape, const wf_real *po
         else if (shape.vehicles && !shape.published)
             row[DEPOT_DISTANCE] = (wf_real)(stretch * sqrt(x * x + y * y));
     }
-    int32_t used = base_count(shape);
-    describe_neighbours(wf_columns(features, used, features.columns - used), points);
 }
 
 /* The share of the capacity that is left, and curves that rise as it runs out. */
@@ -96,13 +67,9 @@ static void describe_loads(wf_matrix features, int32_t levels) {
 /* Rotary positions (Su et al. 2021) in the plane: a pair of channels turns with a wave that crosses
  * it, so that products of channels depend on where two nodes lie from each other. */
 static void describe_turns(wf_matrix turns, wf_shape shape, const wf_real *points, int32_t nodes) {
-    int32_t pairs = shape.width / shape.heads / 2, turning = (int32_t)(pairs * 0.5);
     for (int32_t pair = 0; pair < shape.width / 2; pair++) {
-        int32_t head = pair / pairs, place = pair % pairs;
-        double rank = (head * turning + place) / (double)WF_MAX(shape.heads * turning, 1);
-        if (0)
-            rank = (place * shape.heads + head) / (double)WF_MAX(shape.heads * turning, 1);
-        double frequency = place < turning ? 1.5 * pow(0.15, rank) * sqrt(nodes) : 0;
+        double frequency =
+            HIGHEST_FREQUENCY * pow(FREQUENCY_RANGE, 2.0 * pair / shape.width) * sqrt(nodes);
         double across = frequency * cos(GOLDEN_ANGLE * pair),
                up = frequency * sin(GOLDEN_ANGLE * pair);
         for (int32_t node = 0; node < turns.rows; node++) {
@@ -139,8 +106,7 @@ wf_features wf_take_features(wf_workspace *workspace, wf_shape shape,
     if (!shape.published) {
         features.distances = wf_take_matrix(workspace, rows, wf_padded(nodes));
         features.nearness = wf_take_matrix(workspace, rows, wf_padded(nodes));
-        if (1)
-            features.turns = on_host(workspace, rows, 2 * shape.width);
+        features.turns = on_host(workspace, rows, 2 * shape.width);
     }
     if (workspace->host.failed)
         return features;

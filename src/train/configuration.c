@@ -9,7 +9,7 @@
 const char *const WF_LOSS_NAMES[] = {"imitation", "pomo", "memento", "compass", NULL};
 
 enum { MEASUREMENTS = 20, FEWEST_STOPS = 3, USUAL_STOPS = 50 };
-enum { TOUR_LABEL_ITERATIONS = 200, VEHICLE_LABEL_ITERATIONS = 5000, HELD_OUT_EFFORT = 10 };
+enum { TOUR_LABEL_ITERATIONS = 16, VEHICLE_LABEL_ITERATIONS = 30000, HELD_OUT_EFFORT = 10 };
 
 static const wf_shape NARROW = {.width = 64, .heads = 4, .layers = 6, .hidden = 256};
 static const wf_shape PUBLISHED = {
@@ -17,7 +17,7 @@ static const wf_shape PUBLISHED = {
 
 static const wf_stage USUAL[] = {
     [WF_LOSS_IMITATION] = {.batch = 16, .muon = true, .rate = 3e-3, .starts = 4, .labels = 10000},
-    [WF_LOSS_POMO] = {.batch = 16, .rate = 1e-4, .starts = 32},
+    [WF_LOSS_POMO] = {.batch = 16, .muon = true, .rate = 3e-4, .starts = 32},
     [WF_LOSS_MEMENTO] = {.batch = 8, .rate = 1e-2, .starts = 16, .attempts = 50},
     [WF_LOSS_COMPASS] = {.batch = 8, .rate = 1e-4, .starts = 10, .latents = 16}};
 
@@ -155,6 +155,7 @@ static wf_status read_root(wf_configuration *configuration, const char *home, co
                                   {"output", WF_STRING, .value = &own_output},
                                   {"instances", WF_STRING, .value = &instances},
                                   {"seed", WF_COUNT64, &configuration->seed, 0, 1e15, NULL},
+                                  {"bfloat16", WF_FLAG, .value = &configuration->bfloat16},
                                   {"held_out", WF_NESTED, .value = &held_out},
                                   {"stages", WF_NESTED, .value = &stages},
                                   {NULL}};

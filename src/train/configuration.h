@@ -30,6 +30,7 @@ typedef struct {
     wf_model *initial;              /* may be NULL */
     wf_file_path output, instances; /* the second is empty for generated ones */
     int64_t seed;
+    bool bfloat16;
     struct {
         int32_t count, stops;
         int64_t iterations;

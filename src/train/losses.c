@@ -232,6 +232,7 @@ bool wf_take_lesson(wf_lesson *lesson) {
     wf_learning learning = learning_of(stage);
     wf_policy policy =
         wf_model_policy(lesson->model, stage->loss == WF_LOSS_COMPASS, lesson->gradient);
+    policy.net.backend = workspace->backend;
     wf_encoding *encoding = policy.kind->encode(&policy, instances, learning, workspace);
     if (!encoding)
         return false;

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     wf_configuration configuration;
     wf_training training;
+    wf_backend backend;
     wf_team *team;
     wf_shelf shelf;
     wf_corpus held_out;

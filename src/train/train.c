@@ -135,7 +135,7 @@ static wf_status run_stage(wf_run *run, wf_error *error) {
         WF_TRY(begin_stage(run, error));
     for (int32_t i = 0; i < wf_team_size(run->team); i++) {
         run->shards[i] =
-            (wf_shard){.workspace.backend = wf_cpu_backend(), .gradient = wf_new_block(run->model)};
+            (wf_shard){.workspace.backend = &run->backend, .gradient = wf_new_block(run->model)};
         if (!run->shards[i].gradient)
             return wf_out_of_memory(error);
     }
@@ -193,6 +193,7 @@ static wf_status train(wf_run *run, const wf_input *input, int *lock, wf_error *
     wf_configuration *configuration = &run->configuration;
     WF_TRY(wf_configuration_read(configuration, input, run->training.output, error));
     WF_TRY(wf_blame(input->path, wf_check_shape(configuration->model.shape, error), error));
+    run->backend = configuration->bfloat16 ? wf_cpu_backend_in_bfloat16() : *wf_cpu_backend();
     if (configuration->instances.text[0])
         WF_TRY(wf_shelf_read(&run->shelf, configuration->instances.text,
                              configuration->model.shape.vehicles, error));

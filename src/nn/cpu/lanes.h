@@ -32,20 +32,22 @@
 #define UNROLLED _Pragma("GCC unroll 16")
 #define VECTOR(count) __attribute__((vector_size(sizeof(wf_real) * (count)), aligned(4), may_alias))
 
-typedef wf_real lanes VECTOR(LANES);
+typedef wf_real lanes __attribute__((vector_size(sizeof(wf_real) * LANES)));
+/* These two load from and store to any array of reals. */
+typedef wf_real loose_lanes VECTOR(LANES);
 typedef wf_real quad VECTOR(4);
 typedef __typeof__((lanes){0} < 0) lane_mask;
 
 INLINE lanes load(const wf_real *from) {
-    return *(const lanes *)from;
+    return *(const loose_lanes *)from;
 }
 
 INLINE void store(wf_real *to, lanes values) {
-    *(lanes *)to = values;
+    *(loose_lanes *)to = values;
 }
 
 INLINE void add_to(wf_real *to, lanes values) {
-    *(lanes *)to += values;
+    *(loose_lanes *)to += values;
 }
 
 INLINE lanes everywhere(wf_real value) {

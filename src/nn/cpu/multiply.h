@@ -6,6 +6,10 @@
 #include "nn/cpu/lanes.h"
 #include "nn/operands.h"
 
+#ifndef ADD_PRODUCT
+#define ADD_PRODUCT(sum, left, right) ((sum) + (left) * (right))
+#endif
+
 /* A tile of 6 rows then takes three quarters of the registers. */
 enum { TILE_VECTORS = LANES == 16 ? 4 : 2, PANEL = TILE_VECTORS * LANES, PANEL_DEPTH = 256 };
 enum { FEWEST_TILE_ROWS = 6, MOST_TILE_ROWS = 8 };
@@ -38,77 +42,93 @@ typedef struct {
 } product;
 
 INLINE lanes load_some(const wf_real *from, int32_t count) {
-    lanes values = {0};
-    memcpy(&values, from, sizeof(wf_real) * (size_t)count);
-    return values;
+    if (count == LANES)
+        return load(from);
+    wf_real some[LANES] = {0};
+    memcpy(some, from, sizeof(wf_real) * (size_t)count);
+    return load(some);
 }
 
-INLINE void finish_cells(const product *job, int32_t row, int32_t column, int32_t count,
-                         lanes sums) {
-    ptrdiff_t at = row * job->out.row_step + column;
-    sums *= job->scale;
-    if (job->finish.bias)
-        sums += load_some(job->finish.bias + column, count);
-    if (job->finish.addend)
-        sums += load_some(job->finish.addend + at, count);
-    if (job->finish.rectify)
-        sums = greater(sums, everywhere(0));
-    if (job->finish.gate)
-        sums = pick(load_some(job->finish.gate + at, count) != 0, sums, everywhere(0));
-    memcpy(job->out.values + at, &sums, sizeof(wf_real) * (size_t)count);
+INLINE void store_some(wf_real *to, lanes values, int32_t count) {
+    wf_real some[LANES];
+    store(count == LANES ? to : some, values);
+    if (count < LANES)
+        memcpy(to, some, sizeof(wf_real) * (size_t)count);
 }
 
-static __attribute__((noinline)) void finish_ragged(product job, int32_t row, int32_t column,
-                                                    const lanes *sums) {
-    finish_cells(&job, row, column, job.out.columns - column, *sums);
+#define FOR_EACH_IN_TILE(i, v, shape)                                                              \
+    UNROLLED for (int i = 0; i < (shape).rows; i++)                                                \
+        UNROLLED for (int v = 0; v < (shape).vectors; v++)
+
+/* Constants where it matters, so that a tile stays in registers. */
+typedef struct {
+    int rows, vectors, used_lanes;
+} tile_shape;
+
+/* All is read before any is written, so a row may come twice. */
+INLINE void finish_tile(const product *job, lanes sums[][TILE_VECTORS], const ptrdiff_t *places,
+                        tile_shape shape) {
+    wf_finish finish = job->finish;
+    if (job->scale != 1) {
+        FOR_EACH_IN_TILE(i, v, shape)
+        sums[i][v] *= job->scale;
+    }
+    if (finish.bias) {
+        FOR_EACH_IN_TILE(i, v, shape)
+        sums[i][v] += load_some(finish.bias + v * LANES, shape.used_lanes);
+    }
+    if (finish.addend) {
+        FOR_EACH_IN_TILE(i, v, shape)
+        sums[i][v] += load_some(finish.addend + places[i] + v * LANES, shape.used_lanes);
+    }
+    if (finish.rectify) {
+        FOR_EACH_IN_TILE(i, v, shape)
+        sums[i][v] = greater(sums[i][v], everywhere(0));
+    }
+    if (finish.gate) {
+        FOR_EACH_IN_TILE(i, v, shape) {
+            lanes gate = load_some(finish.gate + places[i] + v * LANES, shape.used_lanes);
+            sums[i][v] = pick(gate != 0, sums[i][v], everywhere(0));
+        }
+    }
+    wf_real *out = job->out.values;
+    FOR_EACH_IN_TILE(i, v, shape)
+    store_some(out + places[i] + v * LANES, sums[i][v], shape.used_lanes);
 }
 
-/* The last three arguments are constants, so that the sums stay in registers. */
-INLINE void multiply_tiles(product job, int rows, int vectors, bool ragged) {
-    for (int32_t top = 0; top < job.out.rows; top += rows) {
-        const wf_real *lefts[MOST_TILE_ROWS], *right = job.right.values;
+/* The last tile repeats its last row. */
+INLINE void multiply_tiles(const product *job, tile_shape shape) {
+    for (int32_t top = 0; top < job->out.rows; top += shape.rows) {
+        const wf_real *lefts[MOST_TILE_ROWS], *right = job->right.values;
+        ptrdiff_t places[MOST_TILE_ROWS], along = 0;
         lanes sums[MOST_TILE_ROWS][TILE_VECTORS];
-        UNROLLED
-        for (int i = 0; i < rows; i++) {
-            lefts[i] = wf_row(job.left, WF_MIN(top + i, job.out.rows - 1));
-            UNROLLED
-            for (int v = 0; v < vectors; v++)
-                sums[i][v] = everywhere(0);
+        FOR_EACH_IN_TILE(i, v, shape) {
+            int32_t row = WF_MIN(top + i, job->out.rows - 1);
+            lefts[i] = wf_row(job->left, row);
+            places[i] = row * job->out.row_step;
+            sums[i][v] = everywhere(0);
         }
-        ptrdiff_t along = 0;
-        for (int32_t depth = job.left.columns; depth > 0; depth--) {
-            UNROLLED
-            for (int i = 0; i < rows; i++) {
-                UNROLLED
-                for (int v = 0; v < vectors; v++)
-                    sums[i][v] += lefts[i][along] * load(right + v * LANES);
-            }
-            along += job.left.column_step;
-            right += job.right.row_step;
+        for (int32_t depth = job->left.columns; depth > 0; depth--) {
+            FOR_EACH_IN_TILE(i, v, shape)
+            sums[i][v] = ADD_PRODUCT(sums[i][v], lefts[i][along], load(right + v * LANES));
+            along += job->left.column_step;
+            right += job->right.row_step;
         }
-        UNROLLED
-        for (int i = 0; i < rows; i++) {
-            UNROLLED
-            for (int v = 0; v < vectors; v++) {
-                lanes sum = sums[i][v];
-                if (top + i < job.out.rows && ragged)
-                    finish_ragged(job, top + i, v * LANES, &sum);
-                else if (top + i < job.out.rows)
-                    finish_cells(&job, top + i, v * LANES, LANES, sum);
-            }
-        }
+        finish_tile(job, sums, places, shape);
     }
 }
 
 static void multiply_panel(const product *job) {
     if (job->out.columns == PANEL)
-        multiply_tiles(*job, FEWEST_TILE_ROWS, TILE_VECTORS, false);
+        multiply_tiles(job, (tile_shape){FEWEST_TILE_ROWS, TILE_VECTORS, LANES});
     else if (job->out.columns == LANES)
-        multiply_tiles(*job, MOST_TILE_ROWS, 1, false);
+        multiply_tiles(job, (tile_shape){MOST_TILE_ROWS, 1, LANES});
     else if (job->out.columns < LANES)
-        multiply_tiles(*job, MOST_TILE_ROWS, 1, true);
-    else
-        multiply_tiles(*job, FEWEST_TILE_ROWS, TILE_VECTORS / 2, false);
+        multiply_tiles(job, (tile_shape){FEWEST_TILE_ROWS, 1, job->out.columns});
+    else if (TILE_VECTORS > 3 && job->out.columns == 3 * LANES)
+        multiply_tiles(job, (tile_shape){MOST_TILE_ROWS, 3, LANES});
+    else if (TILE_VECTORS > 2)
+        multiply_tiles(job, (tile_shape){MOST_TILE_ROWS, 2, LANES});
 }
 
 /* For a right side that is transposed or narrower than a vector. */
@@ -136,7 +156,7 @@ static void multiply(wf_matrix out, wf_real scale, wf_matrix left, wf_matrix rig
                      wf_finish finish) {
     for (int32_t column = 0, width = PANEL; column < out.columns; column += width) {
         while (width > out.columns - column)
-            width = width > LANES ? width / 2 : out.columns - column;
+            width = width > LANES ? width - LANES : out.columns - column;
         product job = {wf_columns(out, column, width),
                        left,
                        wf_columns(right, column, width),
