@@ -38,7 +38,7 @@ static void judge_and_sum(const wf_rollouts *rollouts) {
 
 static void remember_as_at_first(const wf_memory *memory, const wf_rollouts *rollouts) {
     size_t bytes = sizeof(wf_real) * (size_t)(rollouts->count * rollouts->instances->nodes *
-                                              memory->fields * wf_padded(memory->capacity));
+                                              memory->fields * WF_RING);
     wf_cpu_backend()->remember(memory, rollouts);
     wf_real **kept = &spy.rings[spy.attempt++];
     if (spy.first_pass)

@@ -98,7 +98,7 @@ enum {
     WF_FIELD_ROOM, /* with vehicles only */
     WF_FIELDS
 };
-enum { WF_MEMORY_WIDTH = 8, WF_MOST_ENTRIES = 128, WF_CORRECTION_GAIN = 10 };
+enum { WF_MEMORY_WIDTH = 8, WF_RING = 40, WF_CORRECTION_GAIN = 10 };
 
 /* Matrices have a row for each input. The budget left takes the action's place among those. */
 typedef struct {
@@ -109,9 +109,9 @@ typedef struct {
 
 typedef struct {
     const wf_memory_network *network;
-    int32_t capacity, fields;
+    int32_t fields;
     wf_real budget_left; /* from 1 down to 0 */
-    wf_real *rings;      /* rollout × node × field × padded capacity */
+    wf_real *rings;      /* rollout × node × field × entry, and WF_PADDING more */
     int32_t *written;    /* rollout × node */
 } wf_memory;
 

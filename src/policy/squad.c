@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* The entries of a ring, as published. */
-enum { MEMORY_CAPACITY = 40 };
-
 wf_squad wf_take_squad(wf_workspace *workspace, const wf_instances *instances, int32_t count) {
     size_t slots = (size_t)count * (size_t)wf_padded(instances->nodes);
     int32_t longest = wf_longest_path(instances);
@@ -51,10 +48,10 @@ wf_memory wf_take_memory(wf_workspace *workspace, const wf_squad *squad,
     const wf_instances *instances = squad->rollouts.instances;
     size_t rings = (size_t)squad->rollouts.count * (size_t)instances->nodes;
     wf_memory memory = {.network = network,
-                        .capacity = MEMORY_CAPACITY,
+
                         .fields = instances->demands ? WF_FIELDS : WF_FIELDS - 1,
                         .budget_left = 1};
-    memory.rings = WF_TAKE(workspace, wf_real, rings * memory.fields * wf_padded(memory.capacity));
+    memory.rings = WF_TAKE(workspace, wf_real, rings * memory.fields * WF_RING + WF_PADDING);
     memory.written = wf_take_zeroed(workspace, rings, sizeof *memory.written);
     return memory;
 }

@@ -98,7 +98,8 @@ static wf_status check_model(const wf_model *model, const wf_problem *problem,
             "the model has no %s part; train one with that loss, or choose another search",
             lacks_memory ? "memento" : "compass");
     double rings = (double)policy->starts * problem->count;
-    if (has_memory(policy->search) && rings * 1536 > MOST_MEMORY_BYTES)
+    if (has_memory(policy->search) &&
+        rings * sizeof(wf_real[WF_FIELDS][WF_RING]) > MOST_MEMORY_BYTES)
         return wf_fail(error, WF_ERR_INPUT,
                        "the memory of %d starts on %d stops would pass 4 GB; use fewer starts",
                        policy->starts, problem->count);

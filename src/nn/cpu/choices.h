@@ -89,7 +89,7 @@ static void choose_greedily(const wf_rollouts *rollouts) {
 enum { SAMPLED_TOGETHER = 16 };
 
 static void sample_some(const wf_rollouts *rollouts, int32_t first, int32_t count) {
-    wf_real greatest[SAMPLED_TOGETHER], totals[SAMPLED_TOGETHER];
+    wf_real greatest[SAMPLED_TOGETHER], totals[SAMPLED_TOGETHER], chances[SAMPLED_TOGETHER] = {0};
     wf_walker *walkers = rollouts->walkers + first;
     for (int32_t i = 0; i < count; i++)
         greatest[i] = clip_scores(rollouts, rollouts->scores + padded_row(rollouts, first + i),
@@ -106,10 +106,15 @@ static void sample_some(const wf_rollouts *rollouts, int32_t first, int32_t coun
         int32_t slot = draw_slot(rollouts->scores + row, walkers[i].choices, drawn);
         wf_move *next = next_move(rollouts, first + i);
         next->node = rollouts->open[row + slot];
-        next->log_probability = scalar_logarithm(rollouts->scores[row + slot] / totals[i]);
+        chances[i] = rollouts->scores[row + slot] / totals[i];
         if (rollouts->corrections)
             next->correction = rollouts->corrections[row + slot];
     }
+    for (int32_t i = 0; i < count; i += LANES)
+        store(chances + i, logarithm(load(chances + i)));
+    for (int32_t i = 0; i < count; i++)
+        if (walkers[i].choices)
+            next_move(rollouts, first + i)->log_probability = chances[i];
 }
 
 static void choose(const wf_rollouts *rollouts) {

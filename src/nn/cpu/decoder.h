@@ -16,6 +16,12 @@ INLINE wf_real *slab_row(const wf_real *slabs, int32_t slab, int32_t rows, int32
     return (wf_real *)slabs + ((ptrdiff_t)slab * rows + row) * WF_SLAB;
 }
 
+/* Keeps an address in a register of its own: loads with an index take longer to decode. */
+INLINE const wf_real *held(const wf_real *address) {
+    __asm__("" : "+r"(address));
+    return address;
+}
+
 /* Moves numbers between a matrix and its slabs. */
 INLINE void exchange_slabs(wf_real *slabs, wf_matrix values, int32_t heads, bool packing) {
     int32_t head_width = values.columns / heads;
@@ -117,32 +123,33 @@ INLINE bool underflows(lanes totals) {
     return lanes_equal(greater(totals, everywhere(LEAST_TOTAL)), LEAST_TOTAL) != 0;
 }
 
+INLINE lanes add_value(lanes sums[SLAB_VECTORS], const wf_real *values, const wf_real *one,
+                       const wf_real *other, ptrdiff_t node) {
+    lanes weights =
+        load_spread(one + node * WF_SLAB_HEADS) * load_spread(other + node * WF_SLAB_HEADS);
+    const wf_real *value = held(values + node * WF_SLAB);
+    UNROLLED
+    for (int v = 0; v < SLAB_VECTORS; v++)
+        sums[v] += weights * load(value + v * LANES);
+    return weights;
+}
+
 /* Sums the values with the products of two rows as weights, and returns the weights' totals. */
 INLINE lanes sum_values(lanes out[SLAB_VECTORS], const wf_real *values, const wf_real *one,
                         const wf_real *other, standpoint at) {
     lanes sums[CHAINS][SLAB_VECTORS] = {{{0}}}, totals[CHAINS] = {{0}};
-    for (int32_t slot = 0; slot < at.count; slot += CHAINS) {
+    const int32_t *node = at.open, *end = at.open + at.count;
+    for (; node + CHAINS <= end; node += CHAINS) {
         UNROLLED
-        for (int chain = 0; chain < CHAINS; chain++) {
-            if (chain > 0 && slot + chain == at.count)
-                break;
-            ptrdiff_t place = (ptrdiff_t)at.open[slot + chain] * WF_SLAB_HEADS;
-            lanes weights = load_spread(one + place) * load_spread(other + place);
-            totals[chain] += weights;
-            UNROLLED
-            for (int v = 0; v < SLAB_VECTORS; v++)
-                sums[chain][v] += weights * load(values + place * WF_SLAB_CHANNELS + v * LANES);
-        }
+        for (int chain = 0; chain < CHAINS; chain++)
+            totals[chain] += add_value(sums[chain], values, one, other, node[chain]);
     }
+    if (node < end)
+        totals[0] += add_value(sums[0], values, one, other, *node);
     UNROLLED
-    for (int v = 0; v < SLAB_VECTORS; v++) {
-        out[v] = sums[0][v];
-        if (CHAINS > 1)
-            out[v] += sums[CHAINS - 1][v];
-    }
-    if (CHAINS > 1)
-        totals[0] += totals[CHAINS - 1];
-    return totals[0];
+    for (int v = 0; v < SLAB_VECTORS; v++)
+        out[v] = CHAINS > 1 ? sums[0][v] + sums[CHAINS - 1][v] : sums[0][v];
+    return CHAINS > 1 ? totals[0] + totals[CHAINS - 1] : totals[0];
 }
 
 INLINE wf_real *shortcut(const wf_query_part *part, int32_t slab, int32_t query) {
@@ -265,7 +272,7 @@ static void point(const wf_rollouts *rollouts, const wf_tables *tables, wf_matri
             lanes products[4];
             UNROLLED
             for (int i = 0; i < 4; i++)
-                products[i] = slab_products(query, pointers + (ptrdiff_t)nodes[i] * WF_SLAB);
+                products[i] = slab_products(query, held(pointers + (ptrdiff_t)nodes[i] * WF_SLAB));
             *scores = sums_of(products) + (at.slab ? *scores
                                                    : (quad){biases[nodes[0]], biases[nodes[1]],
                                                             biases[nodes[2]], biases[nodes[3]]});

@@ -4,8 +4,14 @@
 
 #include "nn/cpu/functions.h"
 #include "nn/cpu/moves.h"
+#include "nn/cpu/multiply.h"
 
-enum { MOST_ENTRY_VECTORS = WF_MOST_ENTRIES / LANES };
+enum { RING_VECTORS = (WF_RING + LANES - 1) / LANES };
+
+/* Each stage is a long chain, so a few rollouts go through it before any begins the next. Their
+ * entries lie end to end, and fill whole tiles of the network. */
+enum { RECALLED_TOGETHER = 12, NETWORK_TILE = LANES == 16 ? 3 : 1 };
+enum { MOST_RECALLED = RECALLED_TOGETHER * WF_RING + WF_PADDING };
 
 /* GELU in its tanh form is x times the logistic function of x × (LINEAR + CUBIC × x²). */
 #define GELU_LINEAR ((wf_real)(2 * M_2_SQRTPI * M_SQRT1_2))
@@ -25,46 +31,53 @@ INLINE ptrdiff_t ring_number(const wf_rollouts *rollouts, int32_t index, int32_t
     return (ptrdiff_t)index * rollouts->instances->nodes + node;
 }
 
-INLINE wf_matrix ring_at(const wf_memory *memory, ptrdiff_t number) {
-    int32_t room = wf_padded(memory->capacity);
-    return wf_matrix_of(memory->rings + number * memory->fields * room, memory->fields, room);
+INLINE wf_real *ring_at(const wf_memory *memory, ptrdiff_t number) {
+    return memory->rings + number * memory->fields * WF_RING;
 }
 
-/* The entries that a rollout reads at its node, as the network's inputs. */
+/* The ring that a rollout reads where it stands. */
 typedef struct {
-    int32_t filled, vectors;
-    lanes actions[MOST_ENTRY_VECTORS]; /* -1 where there is no entry */
-    lanes features[MOST_ENTRY_VECTORS][WF_FIELDS];
-} recollection;
+    int32_t index, filled;
+    const wf_real *ring;
+} reading;
 
-/* Each field is measured from its first entry, so that equal entries give exactly 0. */
-INLINE void recollect(recollection *out, const wf_rollouts *rollouts, const wf_memory *memory,
-                      int32_t index, int fields) {
+INLINE reading reading_of(const wf_rollouts *rollouts, const wf_memory *memory, int32_t index) {
     ptrdiff_t number = ring_number(rollouts, index, rollouts->walkers[index].current);
-    wf_matrix ring = ring_at(memory, number);
-    out->filled = WF_MIN(memory->written[number], memory->capacity);
-    out->vectors = (out->filled + LANES - 1) / LANES;
-    if (!out->filled)
-        return;
-    lanes sums[WF_FIELDS] = {{0}}, squares[WF_FIELDS] = {{0}};
-    wf_real room = next_move(rollouts, index)->room;
-    for (int32_t v = 0; v < out->vectors; v++) {
-        int32_t left = out->filled - v * LANES;
-        out->actions[v] = leading(load(wf_row(ring, WF_FIELD_ACTION) + v * LANES), left, -1);
+    return (reading){index, WF_MIN(memory->written[number], WF_RING), ring_at(memory, number)};
+}
+
+/* -1 where there is no entry. */
+INLINE lanes actions_in(reading read, int vector) {
+    return leading(load(read.ring + WF_FIELD_ACTION * WF_RING + vector * LANES),
+                   read.filled - vector * LANES, -1);
+}
+
+/* Measured from the first entry, so that equal entries give exactly 0. */
+INLINE lanes field_in(reading read, int field, int vector, wf_real room) {
+    lanes values = load(read.ring + field * WF_RING + vector * LANES);
+    lanes origin = everywhere(read.ring[field * WF_RING]);
+    if (field == WF_FIELD_ROOM) {
+        values = greater(values - room, room - values);
+        origin = greater(origin - room, room - origin);
+    }
+    return leading(values - origin, read.filled - vector * LANES, 0);
+}
+
+/* Writes a ring's standardised fields from column `first` of `features`, and a little past them. */
+INLINE void recollect(wf_real features[][MOST_RECALLED], int32_t first, reading read, wf_real room,
+                      int fields) {
+    lanes values[WF_FIELDS][RING_VECTORS] = {{{0}}}, sums[WF_FIELDS] = {{0}},
+          squares[WF_FIELDS] = {{0}};
+    UNROLLED
+    for (int field = 1; field < fields; field++) {
         UNROLLED
-        for (int field = 1; field < fields; field++) {
-            lanes values = load(wf_row(ring, field) + v * LANES);
-            lanes origin = everywhere(*wf_row(ring, field));
-            if (field == WF_FIELD_ROOM) {
-                values = greater(values - room, room - values);
-                origin = greater(origin - room, room - origin);
-            }
-            values = out->features[v][field] = leading(values - origin, left, 0);
-            sums[field] += values;
-            squares[field] += values * values;
+        for (int v = 0; v < RING_VECTORS; v++) {
+            values[field][v] = field_in(read, field, v, room);
+            sums[field] += values[field][v];
+            squares[field] += values[field][v] * values[field][v];
         }
     }
-    wf_real means[WF_FIELDS], scales[WF_FIELDS], share = 1 / (wf_real)out->filled;
+    wf_real means[WF_FIELDS], scales[WF_FIELDS], share = 1 / (wf_real)WF_MAX(read.filled, 1);
     UNROLLED
     for (int field = 0; field < WF_FIELDS; field += 4) {
         quad mean = sums_of(sums + field) * share;
@@ -74,114 +87,154 @@ INLINE void recollect(recollection *out, const wf_rollouts *rollouts, const wf_m
         *(quad *)(means + field) = mean;
         *(quad *)(scales + field) = *(const quad *)&scale;
     }
-    for (int32_t v = 0; v < out->vectors; v++) {
-        out->features[v][0] = everywhere(memory->budget_left);
+    UNROLLED
+    for (int field = 1; field < fields; field++) {
         UNROLLED
-        for (int field = 1; field < fields; field++)
-            out->features[v][field] = (out->features[v][field] - means[field]) * scales[field];
+        for (int v = 0; v < RING_VECTORS; v++)
+            store(features[field] + first + v * LANES,
+                  (values[field][v] - means[field]) * scales[field]);
     }
+}
+
+/* The budget left is the same for all entries, so it joins the first layer's bias. */
+static wf_memory_network with_budget(const wf_memory *memory) {
+    wf_memory_network network = *memory->network;
+    for (int unit = 0; unit < WF_MEMORY_WIDTH; unit++)
+        network.first_bias[unit] += memory->budget_left * network.first[0][unit];
+    return network;
 }
 
 typedef struct {
-    lanes before[WF_MEMORY_WIDTH], after[WF_MEMORY_WIDTH]; /* the activation */
+    lanes before[WF_MEMORY_WIDTH][NETWORK_TILE], after[WF_MEMORY_WIDTH][NETWORK_TILE];
 } hidden_layer;
 
-INLINE void apply_layer(hidden_layer *out, const lanes *in, int inputs,
+/* Input i begins at `in` + i × `step`. */
+INLINE void apply_layer(hidden_layer *out, const wf_real *in, ptrdiff_t step, int inputs,
                         const wf_real (*weights)[WF_MEMORY_WIDTH], const wf_real *biases) {
+    const tile_shape shape = {WF_MEMORY_WIDTH, NETWORK_TILE, LANES};
+    lanes sums[WF_MEMORY_WIDTH][NETWORK_TILE];
+    FOR_EACH_IN_TILE(unit, v, shape)
+    sums[unit][v] = everywhere(biases[unit]);
+    _Pragma("GCC unroll 1") for (int input = 0; input < inputs; input++) {
+        FOR_EACH_IN_TILE(unit, v, shape)
+        sums[unit][v] += weights[input][unit] * load(in + input * step + v * LANES);
+    }
+    FOR_EACH_IN_TILE(unit, v, shape) {
+        out->before[unit][v] = sums[unit][v];
+        out->after[unit][v] = sums[unit][v] / gelu_divisor(sums[unit][v]);
+    }
+}
+
+/* The weights of a tile of entries, whose first field is at `features`. */
+INLINE void weigh_entries(wf_real *weights, hidden_layer hidden[2],
+                          const wf_memory_network *network, const wf_real *features, int fields) {
+    apply_layer(&hidden[0], features, MOST_RECALLED, fields - 1, network->first + 1,
+                network->first_bias);
+    apply_layer(&hidden[1], (const wf_real *)hidden[0].after, NETWORK_TILE * LANES, WF_MEMORY_WIDTH,
+                network->second, network->second_bias);
     UNROLLED
-    for (int unit = 0; unit < WF_MEMORY_WIDTH; unit++)
-        out->before[unit] = everywhere(biases[unit]);
-    UNROLLED
-    for (int input = 0; input < inputs; input++) {
+    for (int v = 0; v < NETWORK_TILE; v++) {
+        lanes sums = everywhere(network->last_bias);
         UNROLLED
         for (int unit = 0; unit < WF_MEMORY_WIDTH; unit++)
-            out->before[unit] += weights[input][unit] * in[input];
+            sums += network->last[unit] * hidden[1].after[unit][v];
+        store(weights + v * LANES, sums);
     }
-    UNROLLED
-    for (int unit = 0; unit < WF_MEMORY_WIDTH; unit++)
-        out->after[unit] = out->before[unit] / gelu_divisor(out->before[unit]);
 }
 
-INLINE lanes weigh_entries(hidden_layer hidden[2], const wf_memory_network *network,
-                           const lanes *features, int fields) {
-    apply_layer(&hidden[0], features, fields, network->first, network->first_bias);
-    apply_layer(&hidden[1], hidden[0].after, WF_MEMORY_WIDTH, network->second,
-                network->second_bias);
-    lanes sums[2] = {everywhere(network->last_bias), {0}};
-    UNROLLED
-    for (int unit = 0; unit < WF_MEMORY_WIDTH; unit++)
-        sums[unit % 2] += network->last[unit] * hidden[1].after[unit];
-    return sums[0] + sums[1];
-}
-
-/* log Σ exp(δ / T) over all nodes, of which `count` have a correction. */
-INLINE wf_real log_total_of(const wf_real *corrections, int32_t count,
-                            const wf_rollouts *rollouts) {
-    int32_t others = rollouts->instances->nodes - count;
-    wf_real greatest = 0, coldness = 1 / rollouts->temperature;
-    for (int32_t i = 0; i < count; i++)
-        greatest = WF_MAX(greatest, corrections[i]);
-    lanes sums = {0};
-    for (int32_t i = 0; i <= count; i += LANES) {
-        lanes some = leading(load(corrections + i), count - i, 0);
-        lanes times = pick(counting(i) == (wf_real)count, everywhere((wf_real)others),
-                           leading(everywhere(1), count - i, 0));
-        sums += times * exponential((some - greatest) * coldness);
-    }
-    return greatest * coldness + scalar_logarithm(sum_of(sums));
-}
+/* The corrections of each rollout that is recalled, with the first of all side by side. */
+typedef struct {
+    wf_real counts[WF_PADDING];
+    wf_real values[WF_RING][WF_PADDING];
+    int32_t most;
+} corrections;
 
 /* A ring holds few different actions, so each is summed over whole vectors. */
-INLINE void correct_scores(const wf_rollouts *rollouts, int32_t index, const recollection *read,
-                           const lanes *weights, wf_real share) {
-    ptrdiff_t row = padded_row(rollouts, index);
-    wf_real corrections[WF_MOST_ENTRIES + LANES];
+INLINE void correct_scores(const wf_rollouts *rollouts, reading read, const wf_real *weights,
+                           corrections *made, int32_t column) {
+    ptrdiff_t row = padded_row(rollouts, read.index);
     int32_t count = 0;
-    enum { WORD_VECTORS = 64 / LANES };
-    uint64_t waiting[WF_MOST_ENTRIES / 64];
-    for (int32_t word = 0; word < WF_MOST_ENTRIES / 64; word++) {
-        int32_t left = WF_MAX(read->filled - 64 * word, 0);
-        waiting[word] = left < 64 ? ((uint64_t)1 << left) - 1 : UINT64_MAX;
-    }
-    for (int32_t word = 0; word < WF_MOST_ENTRIES / 64; word++)
-        while (waiting[word]) {
-            int32_t entry = 64 * word + __builtin_ctzll(waiting[word]);
-            wf_real action = ((const wf_real *)read->actions)[entry];
-            lanes sums = {0};
-            for (int32_t v = 0; v < read->vectors; v++) {
-                sums += pick(read->actions[v] == action, weights[v], everywhere(0));
-                waiting[v / WORD_VECTORS] &= ~((uint64_t)lanes_equal(read->actions[v], action)
-                                               << (v % WORD_VECTORS * LANES));
-            }
-            wf_real correction = corrections[count++] = share * sum_of(sums);
-            /* The slots of nodes that are not feasible are never read. */
-            int32_t slot = rollouts->places[row + (int32_t)action];
-            rollouts->corrections[row + slot] = correction;
-            rollouts->scores[row + slot] += WF_CORRECTION_GAIN * correction;
+    for (uint64_t waiting = ((uint64_t)1 << read.filled) - 1; waiting; count++) {
+        wf_real action = read.ring[WF_FIELD_ACTION * WF_RING + __builtin_ctzll(waiting)];
+        lanes sums = {0};
+        UNROLLED
+        for (int v = 0; v < RING_VECTORS; v++) {
+            lanes actions = actions_in(read, v);
+            sums += pick(actions == action, load(weights + v * LANES), everywhere(0));
+            waiting &= ~((uint64_t)lanes_equal(actions, action) << (v * LANES));
         }
-    next_move(rollouts, index)->log_total = log_total_of(corrections, count, rollouts);
+        wf_real correction = made->values[count][column] = sum_of(sums) * ((wf_real)1 / WF_RING);
+        /* The slots of nodes that are not feasible are never read. */
+        int32_t slot = rollouts->places[row + (int32_t)action];
+        rollouts->corrections[row + slot] = correction;
+        rollouts->scores[row + slot] += WF_CORRECTION_GAIN * correction;
+    }
+    made->counts[column] = (wf_real)count;
+    made->most = WF_MAX(made->most, count);
+}
+
+/* log Σ exp(δ / T) over all nodes, most of which have no correction. */
+INLINE lanes log_totals(const corrections *made, int32_t column, const wf_rollouts *rollouts) {
+    lanes counts = load(made->counts + column), most = {0};
+    wf_real coldness = LOG2_E / rollouts->temperature;
+    for (int32_t i = 0; i < made->most; i++)
+        most = greater(most, pick(counts > (wf_real)i, load(made->values[i] + column), most));
+    lanes power = -most * coldness;
+    lanes sums = ((wf_real)rollouts->instances->nodes - counts) * power_of_two(power);
+    for (int32_t i = 0; i < made->most; i++) {
+        power = (load(made->values[i] + column) - most) * coldness;
+        sums += pick(counts > (wf_real)i, power_of_two(power), everywhere(0));
+    }
+    return most / rollouts->temperature + logarithm(sums);
+}
+
+/* Takes the next rollouts that have choices, from `*index` on. */
+INLINE int32_t next_readings(reading *reads, const wf_rollouts *rollouts, const wf_memory *memory,
+                             int32_t *index) {
+    int32_t count = 0;
+    for (; count < RECALLED_TOGETHER && *index < rollouts->count; ++*index)
+        if (rollouts->walkers[*index].choices)
+            reads[count++] = reading_of(rollouts, memory, *index);
+    return count;
+}
+
+INLINE void fetch_ring(reading read, int fields) {
+    UNROLLED
+    for (int cell = 0; cell <= fields * WF_RING; cell += 16)
+        __builtin_prefetch(read.ring + cell);
 }
 
 INLINE void recall_fields(const wf_rollouts *rollouts, const wf_memory *memory, int fields) {
-    for (int32_t index = 0; index < rollouts->count; index++) {
-        const wf_walker *walker = &rollouts->walkers[index];
-        if (index + 1 < rollouts->count) {
-            wf_matrix ahead = ring_at(memory, ring_number(rollouts, index + 1, walker[1].current));
-            for (size_t cell = 0; cell < wf_cells(ahead); cell += 16)
-                __builtin_prefetch(ahead.values + cell);
-        }
-        if (!walker->choices)
-            continue;
-        for (int32_t slot = 0; slot < walker->choices; slot += LANES)
-            store(rollouts->corrections + padded_row(rollouts, index) + slot, everywhere(0));
-        recollection read;
-        recollect(&read, rollouts, memory, index, fields);
-        lanes weights[MOST_ENTRY_VECTORS];
-        for (int32_t v = 0; v < read.vectors; v++) {
+    const wf_memory_network network = with_budget(memory);
+    _Alignas(64) wf_real features[WF_FIELDS][MOST_RECALLED] = {{0}}, weights[MOST_RECALLED] = {0};
+    corrections made = {0};
+    reading reads[RECALLED_TOGETHER], ahead[RECALLED_TOGETHER];
+    int32_t index = 0, coming = next_readings(ahead, rollouts, memory, &index);
+    for (int32_t count = 0; (count = coming) > 0;) {
+        memcpy(reads, ahead, sizeof reads);
+        coming = next_readings(ahead, rollouts, memory, &index);
+        for (int32_t i = 0; i < count; i++)
+            recollect(features, i * WF_RING, reads[i], next_move(rollouts, reads[i].index)->room,
+                      fields);
+        for (int32_t first = 0, fetched = 0; first < count * WF_RING;
+             first += NETWORK_TILE * LANES) {
+            for (; fetched < coming && fetched * WF_RING < first + NETWORK_TILE * LANES; fetched++)
+                fetch_ring(ahead[fetched], fields);
             hidden_layer hidden[2];
-            weights[v] = weigh_entries(hidden, memory->network, read.features[v], fields);
+            weigh_entries(weights + first, hidden, &network, features[1] + first, fields);
         }
-        correct_scores(rollouts, index, &read, weights, 1 / (wf_real)memory->capacity);
+        made.most = 0;
+        for (int32_t i = 0; i < count; i++) {
+            wf_real *row = rollouts->corrections + padded_row(rollouts, reads[i].index);
+            for (int32_t slot = 0; slot < rollouts->walkers[reads[i].index].choices; slot += LANES)
+                store(row + slot, everywhere(0));
+            correct_scores(rollouts, reads[i], weights + i * WF_RING, &made, i);
+        }
+        wf_real totals[WF_PADDING];
+        for (int32_t i = 0; i < count; i += LANES)
+            store(totals + i, log_totals(&made, i, rollouts));
+        for (int32_t i = 0; i < count; i++)
+            next_move(rollouts, reads[i].index)->log_total = totals[i];
     }
 }
 
@@ -196,29 +249,29 @@ static void recall(const wf_rollouts *rollouts, const wf_memory *memory) {
 /* `sums` has a vector for each number of the network. */
 #define SUMS_FOR(member) (sums + offsetof(wf_memory_network, member) / sizeof(wf_real))
 
-static void weigh_entries_backward(lanes *sums, const wf_memory *memory, const lanes *features,
-                                   lanes d_weights) {
-    const wf_memory_network *network = memory->network;
-    hidden_layer hidden[2];
-    weigh_entries(hidden, network, features, memory->fields);
+static void weigh_entries_backward(lanes *sums, const wf_memory_network *network,
+                                   const hidden_layer hidden[2], int v, const wf_real *features,
+                                   int fields, lanes d_weights) {
     lanes d_second[WF_MEMORY_WIDTH];
     *SUMS_FOR(last_bias) += d_weights;
     for (int unit = 0; unit < WF_MEMORY_WIDTH; unit++) {
-        SUMS_FOR(last)[unit] += d_weights * hidden[1].after[unit];
-        d_second[unit] = d_weights * network->last[unit] * gelu_slope(hidden[1].before[unit]);
+        SUMS_FOR(last)[unit] += d_weights * hidden[1].after[unit][v];
+        d_second[unit] = d_weights * network->last[unit] * gelu_slope(hidden[1].before[unit][v]);
         SUMS_FOR(second_bias)[unit] += d_second[unit];
     }
     for (int unit = 0; unit < WF_MEMORY_WIDTH; unit++) {
         lanes d_first = {0};
         for (int next = 0; next < WF_MEMORY_WIDTH; next++) {
             SUMS_FOR(second)
-            [unit * WF_MEMORY_WIDTH + next] += d_second[next] * hidden[0].after[unit];
+            [unit * WF_MEMORY_WIDTH + next] += d_second[next] * hidden[0].after[unit][v];
             d_first += d_second[next] * network->second[unit][next];
         }
-        d_first *= gelu_slope(hidden[0].before[unit]);
+        d_first *= gelu_slope(hidden[0].before[unit][v]);
         SUMS_FOR(first_bias)[unit] += d_first;
-        for (int field = 0; field < memory->fields; field++)
-            SUMS_FOR(first)[field * WF_MEMORY_WIDTH + unit] += d_first * features[field];
+        for (int field = 1; field < fields; field++)
+            SUMS_FOR(first)
+            [field * WF_MEMORY_WIDTH + unit] +=
+                d_first * load(features + (field - 1) * MOST_RECALLED);
     }
 }
 
@@ -226,27 +279,36 @@ static void recall_backward(wf_memory_network *gradient, const wf_rollouts *roll
                             const wf_memory *memory) {
     FLUSH_UNDERFLOW;
     enum { NUMBERS = sizeof *gradient / sizeof(wf_real) };
+    const wf_memory_network network = with_budget(memory);
+    wf_real features[WF_FIELDS][MOST_RECALLED] = {{0}}, weights[NETWORK_TILE * LANES];
     lanes sums[NUMBERS] = {{0}};
-    for (int32_t index = 0; index < rollouts->count; index++) {
-        int32_t choices = rollouts->walkers[index].choices;
-        if (!choices)
-            continue;
-        ptrdiff_t row = padded_row(rollouts, index);
-        recollection read;
-        recollect(&read, rollouts, memory, index, memory->fields);
-        for (int32_t v = 0; v < read.vectors; v++) {
-            wf_real d_corrections[LANES];
-            for (int lane = 0; lane < LANES; lane++) {
-                int32_t action = (int32_t)read.actions[v][lane];
-                int32_t slot = action < 0 ? choices : rollouts->places[row + action];
-                d_corrections[lane] = slot < choices ? rollouts->scores[row + slot] : 0;
+    reading reads[RECALLED_TOGETHER];
+    for (int32_t index = 0, count = 0; (count = next_readings(reads, rollouts, memory, &index));) {
+        wf_real d_weights[MOST_RECALLED] = {0};
+        for (int32_t i = 0; i < count; i++) {
+            reading read = reads[i];
+            ptrdiff_t row = padded_row(rollouts, read.index);
+            recollect(features, i * WF_RING, read, next_move(rollouts, read.index)->room,
+                      memory->fields);
+            for (int32_t entry = 0; entry < read.filled; entry++) {
+                int32_t slot =
+                    rollouts->places[row + (int32_t)read.ring[WF_FIELD_ACTION * WF_RING + entry]];
+                if (slot < rollouts->walkers[read.index].choices)
+                    d_weights[i * WF_RING + entry] = rollouts->scores[row + slot];
             }
-            weigh_entries_backward(sums, memory, read.features[v], load(d_corrections));
+        }
+        for (int32_t first = 0; first < count * WF_RING; first += NETWORK_TILE * LANES) {
+            hidden_layer hidden[2];
+            weigh_entries(weights, hidden, &network, features[1] + first, memory->fields);
+            for (int v = 0, at = first; v < NETWORK_TILE; v++, at += LANES)
+                weigh_entries_backward(sums, &network, hidden, v, features[1] + at, memory->fields,
+                                       load(d_weights + at));
         }
     }
+    for (int unit = 0; unit < WF_MEMORY_WIDTH; unit++)
+        SUMS_FOR(first)[unit] = SUMS_FOR(first_bias)[unit] * memory->budget_left;
     for (int i = 0; i < NUMBERS; i++)
-        ((wf_real *)gradient)[i] +=
-            sum_of(sums[i]) * WF_CORRECTION_GAIN / (wf_real)memory->capacity;
+        ((wf_real *)gradient)[i] += sum_of(sums[i]) * WF_CORRECTION_GAIN / WF_RING;
 }
 
 static void remember_rollout(const wf_memory *memory, const wf_rollouts *rollouts, int32_t index) {
@@ -277,12 +339,11 @@ static void remember_rollout(const wf_memory *memory, const wf_rollouts *rollout
             [WF_FIELD_TAIL] = (wf_real)(tail / (horizon - step + 1)),
             [WF_FIELD_ROOM] = move->room};
         ptrdiff_t number = ring_number(rollouts, index, move[-1].node);
-        wf_matrix ring = ring_at(memory, number);
-        int32_t slot = memory->written[number]++ % memory->capacity;
-        if (memory->written[number] == 2 * memory->capacity)
-            memory->written[number] = memory->capacity;
+        int32_t written = memory->written[number];
+        wf_real *slot = ring_at(memory, number) + written % WF_RING;
+        memory->written[number] = written + 1 < 2 * WF_RING ? written + 1 : WF_RING;
         for (int32_t field = 0; field < memory->fields; field++)
-            wf_row(ring, field)[slot] = entry[field];
+            slot[field * WF_RING] = entry[field];
     }
 }
 
