@@ -14,7 +14,7 @@
 
 #define COUNT(table) ((int)(sizeof(table) / sizeof *(table)))
 
-typedef enum { FLAG, TEXT, LIST, NUMBER, POSITIVE, SPAN, WHOLE, SEED, CHOICE, SEARCH } kind;
+typedef enum { FLAG, TEXT, LIST, NUMBER, POSITIVE, SPAN, WHOLE, WHOLES, SEED, CHOICE, SEARCH } kind;
 
 typedef struct {
     const char *name;
@@ -44,16 +44,25 @@ enum { CPU, CUDA };
 static const option OPTIONS[] = {
     {"methods", 0, TEXT, FIELD(methods), EVAL, "LIST",
      "of solve, or exact; each may have settings, as below"},
+    {"reference", 0, TEXT, FIELD(reference), EVAL, "METHOD",
+     "whose costs the gaps are to (default: the least)"},
+    {"baseline", 0, TEXT, FIELD(baseline), EVAL, "METHOD",
+     "one of those listed, for paired differences"},
     {"count", 0, WHOLE, FIELD(count), EVAL | GENERATED, "N", "of instances (default 1000)"},
-    {"stops", 'n', WHOLE, FIELD(stops), EVAL | GENERATED, "N",
-     "in each, without a depot (default 100)"},
+    {"stops", 'n', WHOLES, FIELD(sizes), EVAL | GENERATED, "N,...",
+     "in each, without a depot (default 100); a set for each"},
     {"clustered", 0, FLAG, FIELD(clustered), EVAL | GENERATED, NULL,
      "stops in clusters, not uniform"},
     {"capacity", 0, POSITIVE, FIELD(capacity), EVAL, "Q",
      "of a vehicle, for cvrp or for files with demands"},
     {"time", 0, POSITIVE, FIELD(time), EVAL, "S", "seconds for each method on each instance"},
     {"iterations", 0, WHOLE, FIELD(iterations), EVAL, "N",
-     "limit on work for each method on each instance"},
+     "limit on work on each instance, except for policies"},
+    {"attempts", 0, WHOLES, FIELD(budgets), EVAL | POLICY, "N,...",
+     "limits for policies, which run once with each"},
+    {"model", 0, LIST, FIELD(models), EVAL | POLICY, "FILE",
+     "for policies; may repeat (default: the shipped one)"},
+    {"starts", 0, WHOLE, FIELD(starts), EVAL | POLICY, "P", "of each attempt"},
     {"threads", 0, WHOLE, FIELD(threads), EVAL, "N",
      "instances solved at once (default: the cores)"},
     {"time", 0, POSITIVE, FIELD(time), SOLVE | SETTING, "S",
@@ -92,7 +101,7 @@ static const option OPTIONS[] = {
      "for sgbs: next stops tried for each of those"},
     {"memory-from", 0, POSITIVE, FIELD(memory_from), OF_POLICY, "SHARE",
      "of the limits, for memento+compass (default 0.5)"},
-    {"device", 0, CHOICE, FIELD(device), OF_POLICY, "cpu|cuda", "this build has only cpu"},
+    {"device", 0, CHOICE, FIELD(device), OF_POLICY | EVAL, "cpu|cuda", "this build has only cpu"},
     {"initial", 0, TEXT, FIELD(initial), SOLVE, "PLAN",
      "start from an earlier plan; stops may have changed"},
     {"open", 0, FLAG, FIELD(open), OF_ROUTES, NULL, "a path, not a loop; vehicles do not return"},
@@ -240,6 +249,27 @@ static bool parse_whole(const char *text, uint64_t *value) {
     return true;
 }
 
+static bool parse_count(const char *text, int64_t *count) {
+    uint64_t whole = 0;
+    bool valid = parse_whole(text, &whole) && whole >= 1 && whole <= INT64_MAX;
+    *count = (int64_t)whole;
+    return valid;
+}
+
+static bool parse_counts(const char *text, count_list *list) {
+    for (list->count = 0; list->count < MOST_COUNTS; text++) {
+        char item[32];
+        size_t length = strcspn(text, ",");
+        (void)snprintf(item, sizeof item, "%.*s", (int)length, text);
+        if (length >= sizeof item || !parse_count(item, &list->values[list->count++]))
+            return false;
+        text += length;
+        if (!*text)
+            return true;
+    }
+    return false;
+}
+
 static bool parse_span(const char *text, time_span *span) {
     const char *end = wf_parse_number(text, '.', &span->length);
     span->clock = !end || *end;
@@ -250,7 +280,6 @@ static bool parse_span(const char *text, time_span *span) {
 
 /* Returns what the value should have been, or NULL where it is stored. */
 static const char *store(const option *given, const char *words, const char *text, void *field) {
-    uint64_t whole = 0;
     double number = 0;
     const char *end = NULL;
     switch (given->kind) {
@@ -274,10 +303,9 @@ static const char *store(const option *given, const char *words, const char *tex
     case SPAN:
         return parse_span(text, field) ? NULL : "a number above 0, or HH:MM";
     case WHOLE:
-        if (!parse_whole(text, &whole) || whole < 1 || whole > INT64_MAX)
-            return "a whole number from 1";
-        *(int64_t *)field = (int64_t)whole;
-        return NULL;
+        return parse_count(text, field) ? NULL : "a whole number from 1";
+    case WHOLES:
+        return parse_counts(text, field) ? NULL : "a whole number from 1, or up to 32 with commas";
     case SEED:
         return parse_whole(text, field) ? NULL : "a whole number from 0";
     case CHOICE:
@@ -387,7 +415,7 @@ static wf_status check_method(const request *asked, wf_error *error) {
         return wf_fail(error, WF_ERR_INPUT, "--%s goes with the anneal method",
                        asked->for_annealing);
     bool policy = asked->method == WF_METHOD_POLICY;
-    if (asked->for_policy && !policy)
+    if (asked->for_policy && !policy && asked->command != EVAL)
         return wf_fail(error, WF_ERR_INPUT, "--%s goes with the policy method", asked->for_policy);
     if (!isnan(asked->temperature) && !policy && asked->method != WF_METHOD_ANNEAL)
         return wf_fail(error, WF_ERR_INPUT,
@@ -403,9 +431,14 @@ static wf_status check_method(const request *asked, wf_error *error) {
 
 static wf_status take_setting(char *text, request *out, wf_error *error) {
     const char *name = strsep(&text, "=");
-    for (int i = 0; text && i < COUNT(OPTIONS); i++)
-        if ((OPTIONS[i].commands & SETTING) && strcmp(OPTIONS[i].name, name) == 0)
-            return take_option(&OPTIONS[i], text, out, error);
+    bool bare = !text && out->method == WF_METHOD_POLICY;
+    if (bare && strcmp(name, "x8") == 0) {
+        out->augment = true;
+        return WF_OK;
+    }
+    for (int i = 0; (text || bare) && i < COUNT(OPTIONS); i++)
+        if ((OPTIONS[i].commands & SETTING) && strcmp(OPTIONS[i].name, bare ? "search" : name) == 0)
+            return take_option(&OPTIONS[i], bare ? name : text, out, error);
     return wf_fail(error, WF_ERR_INPUT,
                    "'%s' is not a setting with a value, such as time=0.1; see wayfare eval --help",
                    wf_label_excerpt(name).text);
@@ -419,6 +452,8 @@ wf_status parse_method(char *text, request *out, wf_error *error) {
     if (out->method == NOT_GIVEN)
         return wf_fail(error, WF_ERR_INPUT, "'%s' is not a method; there are exact|" METHODS,
                        wf_label_excerpt(name).text);
+    *(out->method == WF_METHOD_POLICY ? &out->iterations : &out->starts) = 0;
+    out->for_policy = NULL;
     while (text)
         WF_TRY(take_setting(strsep(&text, ":"), out, error));
     return check_method(out, error);
@@ -482,11 +517,14 @@ void print_help(command wanted) {
                "  wayfare assign today.csv --duals model.json --json\n\n");
     if (!wanted || wanted == EVAL)
         printf(
-            "A method's settings are solve's time, iterations, target, seed, threads,\n"
-            "temperature, cooling, flips and mutation. Instance k, from 0, is what generate\n"
-            "gives for the seed plus k.\n\n"
+            "A method's settings are solve's options for a search, such as time=0.1. A policy\n"
+            "also takes the name of a search, and x8 for --augment. Instance k, from 0, is\n"
+            "what generate gives for the seed plus k.\n\n"
             "  wayfare eval -n 50 --methods exact,christofides,anneal:iterations=1000 -o gaps.svg\n"
-            "  wayfare eval instances/ --methods greedy,auto:time=0.1,auto:time=1\n\n");
+            "  wayfare eval instances/ --methods greedy,auto:time=0.1,auto:time=1\n"
+            "  wayfare eval -n 100,200 --count 50 --attempts 10,100 --reference auto \\\n"
+            "    --methods policy:greedy:x8,policy:sample,policy:memento --baseline "
+            "policy:sample\n\n");
     if (!wanted || wanted == TRAIN)
         printf(
             "CONFIG is JSON. Ctrl-C ends at a checkpoint, and the same command goes on from it.\n\n"

@@ -25,6 +25,13 @@ typedef struct {
     int count;
 } name_list;
 
+enum { MOST_COUNTS = 32 };
+
+typedef struct {
+    int64_t values[MOST_COUNTS];
+    int count;
+} count_list;
+
 typedef struct {
     double length;
     bool clock; /* given as HH:MM */
@@ -38,8 +45,9 @@ typedef struct {
 
     bool help, version, json, exact, open, clustered, maximize, stream, augment;
     const char *start, *end, *matrix, *durations, *initial, *encoding, *plan_encoding, *format;
-    const char *duals, *methods, *model;
-    name_list outputs;
+    const char *duals, *methods, *model, *reference, *baseline;
+    name_list outputs, models;
+    count_list sizes, budgets;
     double time, target, scale, capacity, speed, threshold, noise, temperature, cooling,
         memory_from;
     time_span max_duration;
@@ -54,7 +62,8 @@ typedef struct {
 
 wf_status parse_request(int count, char **arguments, request *out, wf_error *error);
 
-/* Reads one of eval's methods, such as anneal:time=0.1, as options of solve. Cuts `text` up. */
+/* Reads one of eval's methods, such as anneal:time=0.1 or policy:greedy:x8, as options of solve,
+ * over those shared options in `out` that suit it. Cuts `text` up. */
 wf_status parse_method(char *text, request *out, wf_error *error);
 
 /* A count for a field of 32 bits, where the library refuses or cuts down what is too large. */

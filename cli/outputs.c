@@ -26,6 +26,8 @@ static wf_status guard_inputs(const request *asked, const char *name, wf_error *
                     is_same_file(name, asked->durations, STDIN_FILENO, true);
     for (int i = 0; asked->command != GENERATE && i < asked->operand_count; i++)
         is_input |= is_same_file(name, asked->operands[i], STDIN_FILENO, true);
+    for (int i = 0; i < asked->models.count; i++)
+        is_input |= is_same_file(name, asked->models.names[i], STDIN_FILENO, true);
     if (!is_input)
         return WF_OK;
     wf_describe(error, "writing it would overwrite an input; give -o another name");

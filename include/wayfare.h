@@ -409,7 +409,14 @@ typedef struct {
     wf_test_set set;
     const wf_entrant *entrants;
     int32_t entrant_count;
-    int32_t threads;             /* for the instances, whose costs it never changes; 0 means all */
+    const int32_t *sizes; /* rising; a generated set of each size, in place of `set.stops` */
+    int32_t size_count;
+    const int64_t *attempts; /* rising; a policy runs once with each of these limits, unless it is
+                                greedy, the reference, or has attempts or iterations of its own */
+    int32_t attempt_count;
+    const char *reference; /* the entrant whose costs the gaps are to; NULL means the least cost */
+    const char *baseline;  /* the entrant that differences are from; may be NULL */
+    int32_t threads;       /* for the instances, whose costs it never changes; 0 means all */
     wf_progress_fn *on_progress; /* its `iterations` are the instances finished */
     void *user;
 } wf_comparison;
@@ -420,7 +427,8 @@ wf_comparison wf_comparison_default(void);
 typedef struct {
     double cost; /* recomputed from the problem; NAN where the method found no plan */
     double seconds;
-    bool optimal; /* proven by the method */
+    bool optimal;               /* proven by the method */
+    int64_t attempts, rollouts; /* that a policy made; else 0 */
 } wf_eval_outcome;
 
 typedef struct {
@@ -428,22 +436,29 @@ typedef struct {
 } wf_estimate;
 
 typedef struct {
-    const char *name;
-    const wf_eval_outcome *outcomes; /* of each instance */
+    const char *name; /* the entrant's; with several limits, followed by such as ":attempts=100" */
+    const char *entrant;
+    const char *search;                /* that a policy was asked for; else NULL */
+    int64_t attempt_limit, parameters; /* of a policy and its model; else 0 */
+    const wf_eval_outcome *outcomes;   /* of each instance */
     int32_t solved, optimal;
     wf_estimate cost, gap; /* over the instances solved; a gap is cost / reference - 1 */
     wf_estimate seconds;
+    wf_estimate difference; /* gap less the baseline's at the same limit, or else at its largest */
+    wf_estimate attempts, rollouts, attempt_seconds; /* of a policy */
 } wf_score;
 
-typedef struct {
+typedef struct wf_evaluation {
     wf_test_set set;    /* without its problems */
     const char **files; /* the names of those; NULL for a generated set */
-    double *references; /* each instance's least cost among the methods, or NAN */
+    double *references; /* of each instance, or NAN */
     int32_t compared;   /* instances; fewer than all only after cancelling */
     int32_t answered;   /* those of them that have a reference */
     int32_t proven;     /* those whose reference is proven optimal */
     wf_score *methods;
     int32_t method_count;
+    const char *reference, *baseline; /* as in the comparison */
+    struct wf_evaluation *next; /* that of the next size, which is written and freed with this */
 } wf_evaluation;
 
 /* Runs every method on every instance. Cancelling keeps the instances that are finished. */

@@ -12,6 +12,8 @@
 
 typedef struct {
     const wf_comparison *asked;
+    wf_lineup lineup;
+    wf_test_set set; /* of the size in hand */
     wf_evaluation_store *store;
     pthread_t caller;
     double began;
@@ -52,9 +54,12 @@ static int should_stop(const wf_progress *of_one_solve, void *context) {
 }
 
 /* A method that finds no plan has a result too: its cost stays NAN. */
-static wf_status run_method(contest *self, const wf_entrant *entrant, const wf_problem *problem,
+static wf_status run_method(contest *self, const wf_runner *runner, const wf_problem *problem,
                             wf_eval_outcome *outcome, wf_error *error) {
-    wf_options options = entrant->options;
+    const wf_entrant *entrant = runner->entrant;
+    wf_options options = runner->options;
+    if (options.method == WF_METHOD_POLICY && !options.policy.model)
+        options.policy.model = self->lineup.shipped[problem->fleet.demands != NULL];
     options.threads = options.threads ? options.threads : 1;
     options.on_progress = should_stop;
     options.user = self;
@@ -68,18 +73,21 @@ static wf_status run_method(contest *self, const wf_entrant *entrant, const wf_p
         return WF_OK;
     if (status == WF_OK)
         status = wf_check(problem, plan, &outcome->cost, error);
-    if (status == WF_OK)
-        outcome->optimal = wf_plan_summary(plan).stop == WF_STOP_OPTIMAL;
+    if (status == WF_OK) {
+        wf_summary summary = wf_plan_summary(plan);
+        outcome->optimal = summary.stop == WF_STOP_OPTIMAL;
+        outcome->attempts = summary.rollouts > 0 ? summary.iterations : 0;
+        outcome->rollouts = summary.rollouts;
+    }
     wf_plan_free(plan);
-    return wf_blame(entrant->name, status, error);
+    return wf_blame(runner->name, status, error);
 }
 
 static wf_status run_methods(contest *self, int32_t index, const wf_problem *problem,
                              wf_error *error) {
-    const wf_comparison *asked = self->asked;
-    for (int32_t method = 0; method < asked->entrant_count; method++) {
+    for (int32_t method = 0; method < self->lineup.count; method++) {
         wf_eval_outcome *outcome = wf_outcome_of(self->store, method, index);
-        wf_status status = run_method(self, &asked->entrants[method], problem, outcome, error);
+        wf_status status = run_method(self, &self->lineup.runners[method], problem, outcome, error);
         WF_TRY(wf_blame(problem->source, status, error));
         if (atomic_load(&self->cancelled))
             return WF_OK;
@@ -92,7 +100,7 @@ static wf_status run_methods(contest *self, int32_t index, const wf_problem *pro
 static void run_instance(void *context, int32_t index, int32_t worker) {
     (void)worker;
     contest *self = context;
-    const wf_test_set *set = &self->asked->set;
+    const wf_test_set *set = &self->set;
     if (index > atomic_load(&self->first_failed) || should_stop(NULL, self))
         return;
     wf_error error = {0};
@@ -113,6 +121,17 @@ static void run_instance(void *context, int32_t index, int32_t worker) {
     pthread_mutex_unlock(&self->lock);
 }
 
+static wf_status check_sizes(const wf_comparison *asked, wf_error *error) {
+    if (asked->size_count < 0 || (asked->size_count > 0 && (!asked->sizes || asked->set.problems)))
+        return wf_fail(error, WF_ERR_INPUT, "sizes are a list, and go with a generated test set");
+    for (int32_t i = 0; i < asked->size_count; i++) {
+        WF_TRY(wf_check_size(asked->sizes[i], false, error));
+        if (i > 0 && asked->sizes[i] <= asked->sizes[i - 1])
+            return wf_fail(error, WF_ERR_INPUT, "the numbers of stops must rise, as in 100,200");
+    }
+    return WF_OK;
+}
+
 static wf_status check_comparison(const wf_comparison *asked, wf_error *error) {
     if (asked->size != sizeof *asked)
         return wf_fail(error, WF_ERR_INPUT, "a comparison must come from wf_comparison_default()");
@@ -130,6 +149,25 @@ static wf_status check_comparison(const wf_comparison *asked, wf_error *error) {
             return wf_fail(error, WF_ERR_INPUT, "method %d has no name", method);
         WF_TRY(wf_blame(entrant->name, wf_check_options(&entrant->options, error), error));
     }
+    return check_sizes(asked, error);
+}
+
+/* One test set after another, each linked to the one before it. */
+static wf_status run_sets(contest *self, wf_team *team, wf_evaluation **link, wf_error *error) {
+    wf_comparison each = *self->asked;
+    for (int32_t i = 0; i == 0 || (i < each.size_count && !atomic_load(&self->cancelled)); i++) {
+        each.set.stops = each.size_count ? each.sizes[i] : each.set.stops;
+        self->set = each.set;
+        self->store = wf_evaluation_create(&each, &self->lineup);
+        if (!self->store)
+            return wf_out_of_memory(error);
+        *link = &self->store->result;
+        link = &self->store->result.next;
+        wf_parallel_for(team, each.set.count, run_instance, self);
+        if (self->status != WF_OK)
+            return wf_fail(error, self->status, "%s", self->error.message);
+        wf_score_evaluation(self->store, &self->lineup);
+    }
     return WF_OK;
 }
 
@@ -140,24 +178,22 @@ wf_status wf_evaluate(const wf_comparison *comparison, wf_evaluation **out, wf_e
         return wf_fail(error, WF_ERR_INPUT, "comparison and out must not be NULL");
     WF_TRY(check_comparison(comparison, error));
     contest self = {.asked = comparison,
-                    .store = wf_evaluation_create(comparison),
                     .caller = pthread_self(),
                     .began = wf_now(),
                     .lock = PTHREAD_MUTEX_INITIALIZER,
                     .first_failed = INT32_MAX};
-    if (!self.store)
-        return wf_out_of_memory(error);
     int32_t threads = comparison->threads ? comparison->threads : wf_core_count();
     int32_t count = comparison->set.count;
     wf_team *team = wf_team_create(threads < count ? threads : count);
-    wf_parallel_for(team, count, run_instance, &self);
+    wf_status status = wf_line_up(&self.lineup, comparison, error);
+    if (status == WF_OK)
+        status = run_sets(&self, team, out, error);
+    wf_lineup_free(&self.lineup);
     wf_team_free(team);
     pthread_mutex_destroy(&self.lock);
-    if (self.status != WF_OK) {
-        wf_evaluation_free(&self.store->result);
-        return wf_fail(error, self.status, "%s", self.error.message);
+    if (status != WF_OK) {
+        wf_evaluation_free(*out);
+        *out = NULL;
     }
-    wf_score_evaluation(self.store);
-    *out = &self.store->result;
-    return WF_OK;
+    return status;
 }

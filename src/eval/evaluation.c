@@ -11,17 +11,31 @@ static const char *copy_text(wf_arena *arena, const char *text) {
     return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
 }
 
-static void copy_names(wf_evaluation_store *store, const wf_comparison *comparison) {
+static const wf_eval_outcome NO_OUTCOME = {.cost = NAN, .seconds = NAN};
+
+static void copy_names(wf_evaluation_store *store, const wf_comparison *comparison,
+                       const wf_lineup *lineup) {
     wf_evaluation *result = &store->result;
-    for (int32_t method = 0; method < result->method_count; method++)
+    result->reference = copy_text(&store->arena, comparison->reference);
+    result->baseline = copy_text(&store->arena, comparison->baseline);
+    for (int32_t method = 0; method < result->method_count; method++) {
+        const wf_runner *runner = &lineup->runners[method];
+        const wf_policy_options *policy = &runner->options.policy;
+        bool learned = runner->options.method == WF_METHOD_POLICY;
         result->methods[method] =
-            (wf_score){.name = copy_text(&store->arena, comparison->entrants[method].name),
+            (wf_score){.name = copy_text(&store->arena, runner->name),
+                       .entrant = copy_text(&store->arena, runner->entrant->name),
+                       .search = learned ? wf_search_name(policy->search) : NULL,
+                       .attempt_limit = policy->attempts,
+                       .parameters = runner->parameters,
                        .outcomes = wf_outcome_of(store, method, 0)};
+    }
     for (int32_t index = 0; comparison->set.problems && index < result->set.count; index++)
         result->files[index] = copy_text(&store->arena, comparison->set.problems[index]->source);
 }
 
-wf_evaluation_store *wf_evaluation_create(const wf_comparison *comparison) {
+wf_evaluation_store *wf_evaluation_create(const wf_comparison *comparison,
+                                          const wf_lineup *lineup) {
     wf_evaluation_store *store = calloc(1, sizeof *store);
     if (!store)
         return NULL;
@@ -31,27 +45,29 @@ wf_evaluation_store *wf_evaluation_create(const wf_comparison *comparison) {
         .set = comparison->set,
         .files = comparison->set.problems ? WF_NEW(arena, const char *, count) : NULL,
         .references = WF_NEW(arena, double, count),
-        .methods = WF_NEW(arena, wf_score, comparison->entrant_count),
-        .method_count = comparison->entrant_count};
+        .methods = WF_NEW(arena, wf_score, lineup->count),
+        .method_count = lineup->count};
     store->result.set.problems = NULL;
-    store->outcomes = WF_NEW(arena, wf_eval_outcome, count * (size_t)comparison->entrant_count);
+    store->outcomes = WF_NEW(arena, wf_eval_outcome, count * (size_t)lineup->count);
     store->finished = WF_ZEROED(arena, bool, count);
     if (!arena->failed)
-        copy_names(store, comparison);
+        copy_names(store, comparison, lineup);
     if (arena->failed) {
         wf_evaluation_free(&store->result);
         return NULL;
     }
-    for (size_t i = 0; i < count * (size_t)comparison->entrant_count; i++)
-        store->outcomes[i] = (wf_eval_outcome){NAN, NAN, false};
+    for (size_t i = 0; i < count * (size_t)lineup->count; i++)
+        store->outcomes[i] = NO_OUTCOME;
     return store;
 }
 
 void wf_evaluation_free(wf_evaluation *evaluation) {
-    wf_evaluation_store *store = (wf_evaluation_store *)evaluation;
-    if (store)
+    while (evaluation) {
+        wf_evaluation_store *store = (wf_evaluation_store *)evaluation;
+        evaluation = evaluation->next;
         wf_arena_free(&store->arena);
-    free(store);
+        free(store);
+    }
 }
 
 /* ---- Statistics ---- */
@@ -75,47 +91,68 @@ static wf_estimate estimate(sample self) {
                          self.count > 1 ? sqrt(self.squares / (self.count - 1) / self.count) : NAN};
 }
 
-static void find_reference(wf_evaluation_store *store, int32_t index) {
+/* Equal tours, added up in another order, differ in their last digits. */
+static double gap_of(double cost, double reference) {
+    double gap = wf_gap(cost, reference);
+    return fabs(gap) < 1e-12 ? 0 : gap;
+}
+
+static void find_reference(wf_evaluation_store *store, int32_t named, int32_t index) {
     wf_evaluation *result = &store->result;
     double best = NAN;
     bool proven = false;
     for (int32_t method = 0; method < result->method_count; method++) {
         wf_eval_outcome *outcome = wf_outcome_of(store, method, index);
         if (!store->finished[index])
-            *outcome = (wf_eval_outcome){NAN, NAN, false};
+            *outcome = NO_OUTCOME;
         best = fmin(best, outcome->cost);
         proven |= outcome->optimal;
     }
-    result->references[index] = best;
+    double reference = named == WF_NO_RUNNER ? best : wf_outcome_of(store, named, index)->cost;
+    result->references[index] = reference;
     result->compared += store->finished[index];
-    result->answered += !isnan(best);
-    result->proven += proven;
+    result->answered += !isnan(reference);
+    result->proven += proven && gap_of(reference, best) == 0;
 }
 
-static void score_method(const wf_evaluation *result, wf_score *score) {
-    /* Equal tours, added up in another order, differ in their last digits. */
-    const double same = 1e-12;
-    sample costs = {0};
-    sample gaps = {0};
-    sample times = {0};
+static void score_method(const wf_evaluation *result, wf_score *score, const wf_score *baseline) {
+    struct {
+        sample cost, gap, seconds, difference, attempts, rollouts, attempt_seconds;
+    } seen = {0};
     for (int32_t index = 0; index < result->set.count; index++) {
         wf_eval_outcome outcome = score->outcomes[index];
-        double gap = wf_gap(outcome.cost, result->references[index]);
-        observe(&costs, outcome.cost);
-        observe(&gaps, gap < same ? 0 : gap);
-        observe(&times, outcome.seconds);
+        double reference = result->references[index];
+        double gap = gap_of(outcome.cost, reference);
+        observe(&seen.cost, outcome.cost);
+        observe(&seen.gap, gap);
+        observe(&seen.seconds, outcome.seconds);
+        if (baseline)
+            observe(&seen.difference, gap - gap_of(baseline->outcomes[index].cost, reference));
+        if (outcome.rollouts > 0) {
+            observe(&seen.attempts, (double)outcome.attempts);
+            observe(&seen.rollouts, (double)outcome.rollouts);
+        }
+        if (outcome.attempts > 0)
+            observe(&seen.attempt_seconds, outcome.seconds / (double)outcome.attempts);
         score->optimal += outcome.optimal;
     }
-    score->solved = costs.count;
-    score->cost = estimate(costs);
-    score->gap = estimate(gaps);
-    score->seconds = estimate(times);
+    score->solved = seen.cost.count;
+    score->cost = estimate(seen.cost);
+    score->gap = estimate(seen.gap);
+    score->seconds = estimate(seen.seconds);
+    score->difference = estimate(seen.difference);
+    score->attempts = estimate(seen.attempts);
+    score->rollouts = estimate(seen.rollouts);
+    score->attempt_seconds = estimate(seen.attempt_seconds);
 }
 
-void wf_score_evaluation(wf_evaluation_store *store) {
+void wf_score_evaluation(wf_evaluation_store *store, const wf_lineup *lineup) {
     wf_evaluation *result = &store->result;
     for (int32_t index = 0; index < result->set.count; index++)
-        find_reference(store, index);
-    for (int32_t method = 0; method < result->method_count; method++)
-        score_method(result, &result->methods[method]);
+        find_reference(store, lineup->reference, index);
+    for (int32_t method = 0; method < result->method_count; method++) {
+        int32_t baseline = lineup->runners[method].baseline;
+        score_method(result, &result->methods[method],
+                     baseline == WF_NO_RUNNER ? NULL : &result->methods[baseline]);
+    }
 }

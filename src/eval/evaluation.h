@@ -2,8 +2,7 @@
 #ifndef WF_EVAL_EVALUATION_H
 #define WF_EVAL_EVALUATION_H
 
-#include "base/arena.h"
-#include "wayfare.h"
+#include "eval/lineup.h"
 
 typedef struct {
     wf_evaluation result;      /* first, so that the caller's pointer leads back here */
@@ -13,7 +12,7 @@ typedef struct {
 } wf_evaluation_store;
 
 /* Without any outcome yet; NULL without memory. */
-wf_evaluation_store *wf_evaluation_create(const wf_comparison *comparison);
+wf_evaluation_store *wf_evaluation_create(const wf_comparison *comparison, const wf_lineup *lineup);
 
 static inline wf_eval_outcome *wf_outcome_of(const wf_evaluation_store *store, int32_t method,
                                              int32_t instance) {
@@ -21,6 +20,6 @@ static inline wf_eval_outcome *wf_outcome_of(const wf_evaluation_store *store, i
 }
 
 /* Drops the instances that were not finished, and derives the references and means. */
-void wf_score_evaluation(wf_evaluation_store *store);
+void wf_score_evaluation(wf_evaluation_store *store, const wf_lineup *lineup);
 
 #endif

@@ -12,7 +12,11 @@ static inline bool wf_is_against_optimum(const wf_evaluation *evaluation) {
     return evaluation->proven > 0 && evaluation->proven == evaluation->answered;
 }
 
-wf_phrase wf_describe_test_set(const wf_evaluation *evaluation);
+/* Writes line charts, where there are several sizes, limits or models; else nothing. */
+bool wf_put_evaluation_charts(wf_writer *out, const wf_evaluation *evaluation);
+
+/* Of its own size, or of `all` from there on. */
+wf_phrase wf_describe_test_set(const wf_evaluation *evaluation, bool all);
 wf_phrase wf_describe_reference(const wf_evaluation *evaluation);
 
 /* Such as 1.25%, and 4.1 ms; a dash for NAN. */

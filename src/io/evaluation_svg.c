@@ -36,12 +36,14 @@ static double time_value(const wf_score *score) {
 
 static void fit_axes(plot *self) {
     double widest = 1e-5;
+    double lowest = 0; /* a method may beat a named reference */
     double quickest = NAN;
     double slowest = NAN;
     for (int32_t method = 0; method < self->evaluation->method_count; method++) {
         const wf_score *score = &self->evaluation->methods[method];
         double reach = score->gap.mean + error_or_zero(score->gap);
         widest = isfinite(reach) ? fmax(widest, reach) : widest;
+        lowest = isfinite(reach) ? fmin(lowest, score->gap.mean) : lowest;
         quickest = fmin(quickest, time_value(score));
         slowest = fmax(slowest, time_value(score));
         double letters = (double)strlen(wf_label_excerpt(score->name).text);
@@ -49,8 +51,9 @@ static void fit_axes(plot *self) {
     }
     double left = EDGE + 2 * PADDING + self->name_width;
     double room = WIDTH - EDGE - left - FIGURE - FIGURE / 2.0 - 2 * PADDING;
-    double step = wf_round_figure(widest / 2);
-    self->gaps = (axis){left, left + 0.55 * room, 0, step * ceil(widest / step), step};
+    double step = wf_round_figure((widest - lowest) / 2);
+    self->gaps = (axis){left, left + 0.55 * room, step * floor(lowest / step),
+                        step * ceil(widest / step), step};
     left = self->gaps.right + FIGURE + PADDING;
     double low = isnan(quickest) ? 0 : floor(quickest);
     double high = fmax(ceil(slowest), low + 1);
@@ -82,14 +85,17 @@ static void draw_gap(const plot *self, const wf_score *score, double y, const ch
     char figure[2 * sizeof(wf_phrase) + 8] = "no gap known";
     double end = self->gaps.left;
     if (isfinite(gap.mean + error_or_zero(gap))) {
-        double start = pixel_of(self->gaps, fmax(gap.mean - error_or_zero(gap), 0));
+        double start = pixel_of(self->gaps, fmax(gap.mean - error_or_zero(gap), self->gaps.low));
+        double zero = pixel_of(self->gaps, 0);
+        double mean = pixel_of(self->gaps, gap.mean);
         end = pixel_of(self->gaps, gap.mean + error_or_zero(gap));
         wf_print(self->out,
                  "<rect x=\"%s\" y=\"%s\" width=\"%s\" height=\"16\" fill=\"%s\"/>\n"
                  "<path d=\"M%s %sv8m0-4H%sm0-4v8\" fill=\"none\" stroke=\"" WF_INK "\"/>\n",
-                 wf_pixels(self->gaps.left).text, wf_pixels(y - 8).text,
-                 wf_pixels(pixel_of(self->gaps, gap.mean) - self->gaps.left).text, colour,
-                 wf_pixels(start).text, wf_pixels(y - 4).text, wf_pixels(end).text);
+                 wf_pixels(fmin(zero, mean)).text, wf_pixels(y - 8).text,
+                 wf_pixels(fabs(mean - zero)).text, colour, wf_pixels(start).text,
+                 wf_pixels(y - 4).text, wf_pixels(end).text);
+        end = fmax(end, zero);
         (void)snprintf(figure, sizeof figure, "%s%s%s", wf_describe_share(gap.mean).text,
                        gap.error > 0 ? " \u00b1 " : "",
                        gap.error > 0 ? wf_describe_share(gap.error).text : "");
@@ -127,13 +133,15 @@ static bool covers_all(const wf_evaluation *evaluation) {
 
 void wf_write_evaluation_svg(wf_writer *out, const void *subject) {
     const wf_evaluation *evaluation = subject;
+    if (wf_put_evaluation_charts(out, evaluation))
+        return;
     plot self = {.out = out, .evaluation = evaluation, .top = HEADER + HEADING};
     self.bottom = self.top + (double)ROW * evaluation->method_count;
     fit_axes(&self);
     wf_page page = {.width = WIDTH,
                     .height = self.bottom + AXIS + FOOTER,
                     .frame = {EDGE, HEADER, WIDTH - EDGE, self.bottom + AXIS}};
-    wf_phrase set = wf_describe_test_set(evaluation);
+    wf_phrase set = wf_describe_test_set(evaluation, false);
     wf_put_svg_page(out, page, set.text, set.text, wf_describe_reference(evaluation).text);
     draw_axis(&self, self.gaps, false, "Mean gap");
     draw_axis(&self, self.times, true, "Mean time (log scale)");

@@ -83,6 +83,16 @@ def test_one_instance_has_no_standard_error(wayfare):
         ("--methods auto:flips=3", "--flips goes with the anneal method"),
         ("--methods anneal:cooling=2", "anneal:cooling=2: cooling must be"),
         ("cvrp --methods christofides", "christofides: "),
+        ("--methods policy:best", "--search cannot be 'best'"),
+        ("--methods policy:model=absent", "absent: cannot open"),
+        ("--methods auto:attempts=3", "--attempts goes with the policy method"),
+        ("--attempts 3", "--attempts goes with a policy"),
+        ("--methods policy --attempts 9,3", "limits that rise"),
+        ("--methods policy --device cuda", "no CUDA back end"),
+        ("--baseline anneal", "baseline 'anneal' is not among the methods"),
+        ("--reference magic", "--reference: 'magic' is not a method"),
+        ("-n 20,10", "must rise"),
+        ("-n 10,", "with commas"),
         ("tsp cvrp", "only one"),
         ("tsp --capacity 50", "--capacity goes with"),
         ("--count 1e9", "from 1 to"),
@@ -96,3 +106,58 @@ def test_bad_usage(wayfare, arguments, words):
     done = wayfare.run("eval", *arguments.split(), status=2)
     assert words in done.stderr
     assert done.stdout == ""
+
+
+def by_name(result):
+    return {method["name"]: method for method in result["methods"]}
+
+
+def test_policies_at_several_sizes_and_limits(wayfare, models):
+    methods = "policy:greedy:x8,policy:sample,policy:memento:temperature=2,policy:eas:attempts=3"
+    arguments = ("-n", "12,20", "--count", 5, "--attempts", "2,6", "--model", models["tsp"])
+    roles = ("--reference", "greedy", "--baseline", "policy:sample", "--iterations", 1)
+    table = wayfare.run("eval", *arguments, *roles, "--methods", methods, "-o", "a.json").stdout
+    sizes = json.loads(wayfare.read("a.json"))["sizes"]
+    assert [size["set"]["stops"] for size in sizes] == [12, 20]
+    for size in sizes:
+        rows, references = by_name(size), size["references"]
+        assert [row["attempts"] for row in rows.values()] == [8, 2, 6, 2, 6, 3, None]
+        assert rows["policy:sample:attempts=6"]["rollouts"] == 6 * size["set"]["stops"]
+        assert references == rows["greedy"]["costs"]
+        assert rows["policy:greedy:x8"]["gap"] < 0
+        for row in rows.values():
+            baseline = rows[f"policy:sample:attempts={2 if row['attempts'] == 2 else 6}"]
+            costs = zip(row["costs"], baseline["costs"], references, strict=True)
+            differences = [(own - other) / reference for own, other, reference in costs]
+            assert row["difference"] == pytest.approx(statistics.mean(differences), abs=1e-11)
+            error = statistics.stdev(differences) / math.sqrt(5)
+            assert row["difference_error"] == pytest.approx(error, abs=1e-11)
+            assert f"{100 * row['difference']:.3f}%" in table
+    wayfare.run("generate", "tsp", "-n", 20, "--seed", 3, "-o", "one.csv")
+    search = ("--search", "memento", "--temperature", 2, "--attempts", 6, "--model", models["tsp"])
+    alone = wayfare.answer("one.csv", "--method", "policy", *search)
+    assert rows["policy:memento:temperature=2:attempts=6"]["costs"][2] == alone["cost"]
+
+
+def test_the_reference_is_free_of_the_time_limit(wayfare):
+    arguments = ("-n", 300, "--count", 2, "--iterations", 30, "--methods")
+    timed = evaluate(wayfare, *arguments, "greedy", "--time", 1e-6, "--reference", "anneal")
+    assert timed["references"] == evaluate(wayfare, *arguments, "anneal")["references"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "titles"),
+    [
+        ("-n 10", []),
+        ("-n 10 --attempts 2,4", ["Gap against attempts, n = 10", "Gap against time, n = 10"]),
+        ("-n 10,12", ["Gap against instance size", "Time against instance size"]),
+        ("-n 9 --model a&b", ["Gap against model size, n = 9", "Time against model size, n = 9"]),
+    ],
+)
+def test_the_plots_follow_what_varies(wayfare, models, arguments, titles):
+    (wayfare.folder / "a&b").symlink_to(models["plain"])
+    shared = ("--count", 2, "--attempts", 2, "--model", models["tsp"], "--reference", "greedy")
+    wayfare.run("eval", *shared, "--methods", "policy:eas", *arguments.split(), "-o", "a.svg")
+    words = ElementTree.fromstring(wayfare.read("a.svg")).itertext()
+    assert [text for text in words if " against " in text] == titles
+    assert "nan" not in wayfare.read("a.svg") and 'width="-' not in wayfare.read("a.svg")

@@ -1,0 +1,114 @@
+#include "eval/lineup.h"
+
+#include "io/text.h"
+#include "model/problem.h"
+
+#include <string.h>
+
+enum { MOST_LIMITS = 32 };
+
+static bool is_named(const wf_entrant *entrant, const char *name) {
+    return name && strcmp(entrant->name, name) == 0;
+}
+
+static bool takes_limits(const wf_comparison *asked, const wf_entrant *entrant) {
+    const wf_options *options = &entrant->options;
+    return asked->attempt_count > 0 && options->method == WF_METHOD_POLICY &&
+           options->policy.search != WF_SEARCH_GREEDY && !options->policy.attempts &&
+           !options->iterations && !is_named(entrant, asked->reference);
+}
+
+static wf_status load_shipped(wf_lineup *lineup, const wf_test_set *set, wf_error *error) {
+    for (int32_t i = 0; i < (set->problems ? set->count : 1); i++) {
+        bool vehicles = set->problems ? set->problems[i]->fleet.demands != NULL : set->vehicles;
+        if (!lineup->shipped[vehicles])
+            WF_TRY(wf_model_shipped(vehicles, &lineup->shipped[vehicles], error));
+    }
+    return WF_OK;
+}
+
+static wf_status add_runners(wf_lineup *lineup, const wf_comparison *asked,
+                             const wf_entrant *entrant, wf_error *error) {
+    const wf_model *model = entrant->options.policy.model;
+    if (entrant->options.method == WF_METHOD_POLICY && !model) {
+        WF_TRY(load_shipped(lineup, &asked->set, error));
+        wf_model **shipped = lineup->shipped;
+        model = shipped[false] && shipped[true] ? NULL : shipped[shipped[true] != NULL];
+    }
+    wf_runner runner = {entrant, entrant->name, entrant->options,
+                        model ? wf_model_describe(model).parameters : 0, WF_NO_RUNNER};
+    if (!takes_limits(asked, entrant)) {
+        lineup->runners[lineup->count++] = runner;
+        return WF_OK;
+    }
+    for (int32_t i = 0; i < asked->attempt_count; i++) {
+        size_t size = strlen(entrant->name) + sizeof ":attempts=9223372036854775807";
+        char *name = WF_NEW(&lineup->arena, char, size);
+        if (!name)
+            return wf_out_of_memory(error);
+        (void)snprintf(name, size, "%s:attempts=%lld", entrant->name,
+                       (long long)asked->attempts[i]);
+        runner.name = asked->attempt_count > 1 ? name : entrant->name;
+        runner.options.policy.attempts = asked->attempts[i];
+        lineup->runners[lineup->count++] = runner;
+    }
+    return WF_OK;
+}
+
+/* The named entrant's runner with this limit, or else its last. */
+static int32_t find_runner(const wf_lineup *lineup, const char *name, int64_t attempts) {
+    int32_t found = WF_NO_RUNNER;
+    for (int32_t i = 0; i < lineup->count; i++) {
+        if (!is_named(lineup->runners[i].entrant, name))
+            continue;
+        found = i;
+        if (lineup->runners[i].options.policy.attempts == attempts)
+            break;
+    }
+    return found;
+}
+
+static wf_status check_name(const wf_lineup *lineup, const char *role, const char *name,
+                            wf_error *error) {
+    if (!name || find_runner(lineup, name, 0) != WF_NO_RUNNER)
+        return WF_OK;
+    return wf_fail(error, WF_ERR_INPUT,
+                   "the %s '%s' is not among the methods; give a whole name, such as '%s'", role,
+                   wf_label_excerpt(name).text,
+                   wf_label_excerpt(lineup->runners->entrant->name).text);
+}
+
+static bool has_valid_limits(const wf_comparison *asked) {
+    bool valid = asked->attempt_count == 0 || (asked->attempts && asked->attempt_count > 0 &&
+                                               asked->attempt_count <= MOST_LIMITS);
+    for (int32_t i = 0; valid && i < asked->attempt_count; i++)
+        valid = asked->attempts[i] > (i ? asked->attempts[i - 1] : 0);
+    return valid;
+}
+
+wf_status wf_line_up(wf_lineup *lineup, const wf_comparison *asked, wf_error *error) {
+    *lineup = (wf_lineup){0};
+    if (!has_valid_limits(asked))
+        return wf_fail(error, WF_ERR_INPUT,
+                       "attempts must be up to %d limits that rise, as in 10,100,1000",
+                       MOST_LIMITS);
+    lineup->runners = WF_NEW(&lineup->arena, wf_runner,
+                             (size_t)asked->entrant_count * (size_t)(asked->attempt_count + 1));
+    if (!lineup->runners)
+        return wf_out_of_memory(error);
+    for (int32_t i = 0; i < asked->entrant_count; i++)
+        WF_TRY(wf_blame(asked->entrants[i].name,
+                        add_runners(lineup, asked, &asked->entrants[i], error), error));
+    WF_TRY(check_name(lineup, "reference", asked->reference, error));
+    WF_TRY(check_name(lineup, "baseline", asked->baseline, error));
+    lineup->reference = find_runner(lineup, asked->reference, 0);
+    for (wf_runner *next = lineup->runners; next < lineup->runners + lineup->count; next++)
+        next->baseline = find_runner(lineup, asked->baseline, next->options.policy.attempts);
+    return WF_OK;
+}
+
+void wf_lineup_free(wf_lineup *lineup) {
+    wf_model_free(lineup->shipped[false]);
+    wf_model_free(lineup->shipped[true]);
+    wf_arena_free(&lineup->arena);
+}
