@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "io/cell_numbers.h"
 #include "model/labels.h"
+#include "solve/words.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -35,7 +36,6 @@ typedef struct {
 enum { ROUTES = 1 << 8, ASSIGNMENTS = 1 << 9 };
 /* Or only annealing takes it, or a policy, or eval's generated sets; or each of its methods may. */
 enum { ANNEALING = 1 << 10, POLICY = 1 << 11, GENERATED = 1 << 12, SETTING = 1 << 13 };
-enum { CPU, CUDA };
 #define OF_POLICY (SOLVE | SETTING | POLICY)
 #define OF_ROUTES (SOLVE | CHECK | ROUTES)
 #define OF_COSTS (ASSIGN | LEARN | CHECK | ASSIGNMENTS)
@@ -101,7 +101,7 @@ static const option OPTIONS[] = {
      "for sgbs: next stops tried for each of those"},
     {"memory-from", 0, POSITIVE, FIELD(memory_from), OF_POLICY, "SHARE",
      "of the limits, for memento+compass (default 0.5)"},
-    {"device", 0, CHOICE, FIELD(device), OF_POLICY | EVAL, "cpu|cuda", "this build has only cpu"},
+    {"device", 0, CHOICE, FIELD(device), OF_POLICY | EVAL, WF_DEVICES, "this build has only cpu"},
     {"initial", 0, TEXT, FIELD(initial), SOLVE, "PLAN",
      "start from an earlier plan; stops may have changed"},
     {"open", 0, FLAG, FIELD(open), OF_ROUTES, NULL, "a path, not a loop; vehicles do not return"},
@@ -219,20 +219,10 @@ static int place_among(const char *words, const char *word) {
     }
 }
 
-typedef struct {
-    char text[160];
-} word_list;
-
-static word_list words_of(const option *given) {
-    word_list words = {""};
-    if (given->kind != SEARCH)
-        (void)snprintf(words.text, sizeof words.text, "%s", given->value ? given->value : "");
-    for (wf_search_kind search = 0; given->kind == SEARCH && wf_search_name(search); search++) {
-        size_t used = strlen(words.text);
-        (void)snprintf(words.text + used, sizeof words.text - used, "%s%s", used ? "|" : "",
-                       wf_search_name(search));
-    }
-    return words;
+static wf_word_list words_of(const option *given) {
+    wf_word_list words;
+    (void)snprintf(words.text, sizeof words.text, "%s", given->value ? given->value : "");
+    return given->kind == SEARCH ? wf_list_searches() : words;
 }
 
 static bool parse_whole(const char *text, uint64_t *value) {
@@ -349,10 +339,8 @@ static wf_status take_option(const option *given, const char *text, request *out
     if ((given->commands & GENERATED) && !out->for_generated)
         out->for_generated = given->name;
     if (given->kind == SEARCH && strcmp(text, "active") == 0)
-        return wf_fail(error, WF_ERR_INPUT,
-                       "the active search belongs to pointer networks, which this version lacks; "
-                       "eas also tunes a policy to one instance");
-    word_list words = words_of(given);
+        return wf_fail(error, WF_ERR_INPUT, WF_NO_ACTIVE_SEARCH);
+    wf_word_list words = words_of(given);
     const char *expected = store(given, words.text, text, (char *)out + given->field);
     if (expected)
         return wf_fail(error, WF_ERR_INPUT, "--%s cannot be '%s'; it must be %s", given->name,
@@ -421,11 +409,9 @@ static wf_status check_method(const request *asked, wf_error *error) {
         return wf_fail(error, WF_ERR_INPUT,
                        "--temperature goes with the anneal and policy methods");
     if (policy && asked->temperature == 0)
-        return wf_fail(
-            error, WF_ERR_INPUT,
-            "a policy's --temperature must be above 0; the greedy search does not sample");
-    if (asked->device == CUDA)
-        return wf_fail(error, WF_ERR_INPUT, "this build has no CUDA back end; use --device cpu");
+        return wf_fail(error, WF_ERR_INPUT, WF_NO_ZERO_TEMPERATURE);
+    if (asked->device == WF_DEVICE_CUDA)
+        return wf_fail(error, WF_ERR_INPUT, WF_NO_CUDA);
     return WF_OK;
 }
 

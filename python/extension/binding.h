@@ -19,8 +19,8 @@
     { #name, name, METH_VARARGS, NULL }
 
 extern PyMethodDef annealer_functions[], assign_functions[], costs_functions[],
-    evaluate_functions[], graph_functions[], linear_sum_functions[], plan_functions[],
-    problem_functions[], solve_functions[], state_functions[];
+    evaluate_functions[], graph_functions[], linear_sum_functions[], model_functions[],
+    plan_functions[], problem_functions[], solve_functions[], state_functions[];
 
 /* ---- Values (values.c) ---- */
 
@@ -70,6 +70,10 @@ typedef struct {
 SHARED_HANDLE(problem);
 SHARED_HANDLE(costs);
 SHARED_HANDLE(duals);
+SHARED_HANDLE(model);
+
+/* A borrowed capsule, which a process makes once (model.c). */
+PyObject *shipped_model(bool vehicles);
 
 PyObject *handle_or_fail(const handle_type *type, void *pointer, wf_status status,
                          const wf_error *error);
@@ -99,6 +103,7 @@ typedef struct {
  * table ends in a keyword without a name. */
 bool take_keywords(PyObject *given, const keyword *table, void *target);
 bool take_keyword(const keyword *wanted, PyObject *value, void *target);
+bool take_threads(PyObject *value, int32_t *threads);
 
 /* For "O&". An input is None, which leaves it zeroed, or (name, data or None, keywords). */
 int as_input(PyObject *source, void *input);
@@ -112,7 +117,7 @@ int as_test_set(PyObject *given, void *set);
 /* ---- Long calls (watch.c) ---- */
 
 typedef struct {
-    PyObject *callback;  /* None, or takes (seconds, cost, iterations) and says whether to stop */
+    PyObject *callback;  /* None, or takes the figures of the progress and says whether to stop */
     PyObject *exception; /* that it or a signal handler raised */
     PyThreadState *thread;
 } watch;
@@ -123,6 +128,9 @@ bool end_watch(watch *watching);
 
 /* Its `user` is the watch, and it runs on the thread that began that. */
 wf_progress_fn on_progress;
+
+/* Checks for signals, and gives the callback the tuple that `format` builds. True cancels. */
+bool notify(watch *watching, const char *format, ...);
 
 /* For a call that has no progress to report. */
 #define WITHOUT_GIL(statement)                                                                     \

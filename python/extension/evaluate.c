@@ -50,24 +50,56 @@ static PyObject *render(const wf_evaluation *evaluation, wf_format format) {
     return written(wf_evaluation_write(evaluation, format, &output, &error), &output, &error);
 }
 
-/* Gives the references, each method's score, and the report, JSON and SVG. */
+static PyObject *export_score(const wf_score *score, size_t count) {
+    const wf_estimate estimates[] = {score->cost,           score->gap,      score->seconds,
+                                     score->difference,     score->attempts, score->rollouts,
+                                     score->attempt_seconds};
+    return Py_BuildValue("sNiiN", score->name,
+                         bytes_of(score->outcomes, count, sizeof *score->outcomes), score->solved,
+                         score->optimal, bytes_of(estimates, 1, sizeof estimates));
+}
+
+/* Gives the size, the references, each method's score, and the report, JSON and SVG. */
 static PyObject *export_evaluation(const wf_evaluation *evaluation) {
     size_t count = (size_t)evaluation->compared;
     PyObject *scores = PyList_New(0);
-    for (int32_t i = 0; scores && i < evaluation->method_count; i++) {
-        const wf_score *score = &evaluation->methods[i];
-        append(&scores,
-               Py_BuildValue("Niidddddd", bytes_of(score->outcomes, count, sizeof *score->outcomes),
-                             score->solved, score->optimal, score->cost.mean, score->cost.error,
-                             score->gap.mean, score->gap.error, score->seconds.mean,
-                             score->seconds.error));
-    }
+    for (int32_t i = 0; scores && i < evaluation->method_count; i++)
+        append(&scores, export_score(&evaluation->methods[i], count));
     PyObject *texts = scores ? PyList_New(0) : NULL;
     const wf_format formats[] = {WF_FORMAT_REPORT, WF_FORMAT_JSON, WF_FORMAT_SVG};
     for (size_t i = 0; texts && i < sizeof formats / sizeof *formats; i++)
         append(&texts, render(evaluation, formats[i]));
-    return Py_BuildValue("NiNN", bytes_of(evaluation->references, count, sizeof(double)),
+    return Py_BuildValue("iNiNN", evaluation->set.stops,
+                         bytes_of(evaluation->references, count, sizeof(double)),
                          evaluation->proven, scores, texts);
+}
+
+/* The whole, then each generated size by itself. */
+static PyObject *export_sizes(const wf_evaluation *first) {
+    PyObject *all = PyList_New(0);
+    if (all)
+        append(&all, export_evaluation(first));
+    for (const wf_evaluation *size = first; all && size && !size->files; size = size->next) {
+        wf_evaluation alone = *size;
+        alone.next = NULL;
+        append(&all, export_evaluation(&alone));
+    }
+    return all;
+}
+
+enum { MOST_COUNTS = 32 };
+
+/* Fills `values`, whose items are as wide as `kind` says. */
+static bool take_counts(const char *name, keyword_kind kind, PyObject *list, void *values,
+                        int32_t *count) {
+    if (PyList_Size(list) > MOST_COUNTS)
+        return PyErr_Format(PyExc_ValueError, "%s may list at most %d numbers", name, MOST_COUNTS);
+    size_t size = kind == KEY_COUNT ? sizeof(int32_t) : sizeof(int64_t);
+    for (*count = 0; *count < PyList_Size(list); ++*count)
+        if (!take_keyword(&(keyword){name, kind, size * (size_t)*count, NULL},
+                          PyList_GetItem(list, *count), values))
+            return false;
+    return true;
 }
 
 FUNCTION(evaluate) {
@@ -75,11 +107,20 @@ FUNCTION(evaluate) {
     PyObject *threads = NULL;
     PyObject *methods = NULL;
     PyObject *callback = NULL;
+    PyObject *stops = NULL;
+    PyObject *limits = NULL;
+    int32_t sizes[MOST_COUNTS];
+    int64_t attempts[MOST_COUNTS];
     wf_comparison comparison = wf_comparison_default();
-    if (!PyArg_ParseTuple(arguments, "O!O&OO!O", &PyList_Type, &instances, as_test_set,
-                          &comparison.set, &threads, &PyList_Type, &methods, &callback) ||
-        (threads != Py_None &&
-         !take_keyword(&(keyword){"threads", KEY_COUNT, 0, NULL}, threads, &comparison.threads)))
+    comparison.sizes = sizes;
+    comparison.attempts = attempts;
+    if (!PyArg_ParseTuple(arguments, "O!O&OO!(O!O!zz)O", &PyList_Type, &instances, as_test_set,
+                          &comparison.set, &threads, &PyList_Type, &methods, &PyList_Type, &stops,
+                          &PyList_Type, &limits, &comparison.reference, &comparison.baseline,
+                          &callback) ||
+        !take_threads(threads, &comparison.threads) ||
+        !take_counts("stops", KEY_COUNT, stops, sizes, &comparison.size_count) ||
+        !take_counts("attempts", KEY_LONG_COUNT, limits, attempts, &comparison.attempt_count))
         return NULL;
     const wf_problem **problems = PyMem_Calloc((size_t)PyList_Size(instances), sizeof(void *));
     wf_entrant *entrants = PyMem_Calloc((size_t)PyList_Size(methods), sizeof *entrants);
@@ -97,7 +138,7 @@ FUNCTION(evaluate) {
         comparison.user = &watching;
         wf_status status = wf_evaluate(&comparison, &evaluation, &error);
         bool finished = end_watch(&watching) && status == WF_OK;
-        result = finished ? export_evaluation(evaluation) : fail(status, &error);
+        result = finished ? export_sizes(evaluation) : fail(status, &error);
         wf_evaluation_free(evaluation);
     }
     PyMem_Free((void *)problems);

@@ -77,6 +77,11 @@ bool take_keyword(const keyword *wanted, PyObject *value, void *target) {
     }
 }
 
+bool take_threads(PyObject *value, int32_t *threads) {
+    return value == Py_None ||
+           take_count(&(keyword){"threads", KEY_COUNT, 0, NULL}, value, threads);
+}
+
 bool take_keywords(PyObject *given, const keyword *table, void *target) {
     PyObject *name = NULL;
     PyObject *value = NULL;

@@ -8,10 +8,10 @@ PyObject *plan_to_record(wf_plan *plan) {
     for (int32_t route = 0; sizes && route < plan->route_count; route++)
         wf_plan_route(plan, route, (int32_t *)PyBytes_AsString(sizes) + route);
     wf_summary summary = plan->summary;
-    PyObject *record =
-        Py_BuildValue("NNddddLii", bytes_of(plan->stops, (size_t)plan->stop_count, sizeof(int32_t)),
-                      sizes, summary.cost, summary.bound, summary.guarantee, summary.seconds,
-                      (long long)summary.iterations, summary.stop, summary.exact);
+    PyObject *record = Py_BuildValue(
+        "NNddddLiiL", bytes_of(plan->stops, (size_t)plan->stop_count, sizeof(int32_t)), sizes,
+        summary.cost, summary.bound, summary.guarantee, summary.seconds,
+        (long long)summary.iterations, summary.stop, summary.exact, (long long)summary.rollouts);
     wf_plan_free(plan);
     return record;
 }
@@ -22,12 +22,13 @@ bool plan_from_record(PyObject *record, wf_plan **out) {
     Py_ssize_t lengths[2];
     wf_summary summary = {0};
     long long iterations = 0;
+    long long rollouts = 0;
     *out = NULL;
     if (record == Py_None)
         return true;
-    if (!PyArg_ParseTuple(record, "y#y#ddddLib", &stops, &lengths[0], &sizes, &lengths[1],
+    if (!PyArg_ParseTuple(record, "y#y#ddddLibL", &stops, &lengths[0], &sizes, &lengths[1],
                           &summary.cost, &summary.bound, &summary.guarantee, &summary.seconds,
-                          &iterations, &summary.stop, &summary.exact))
+                          &iterations, &summary.stop, &summary.exact, &rollouts))
         return false;
     int32_t routes = (int32_t)((size_t)lengths[1] / sizeof *sizes);
     size_t count = 0;
@@ -40,6 +41,7 @@ bool plan_from_record(PyObject *record, wf_plan **out) {
     if (status != WF_OK)
         return fail(status, &error);
     summary.iterations = iterations;
+    summary.rollouts = rollouts;
     (*out)->summary = summary;
     return true;
 }

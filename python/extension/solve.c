@@ -1,7 +1,16 @@
 /* Solving problems, one or several to a release of the GIL. */
 #include "binding.h"
 
-#define FIELD(name) offsetof(wf_options, name)
+#include "model/problem.h"
+#include "solve/words.h"
+
+typedef struct {
+    wf_options options;
+    const char *search;
+    int device;
+} choices;
+
+#define FIELD(name) offsetof(choices, options.name)
 
 /* Each has its type in SearchOptions, in wayfare/_options.py. */
 static const keyword OPTIONS[] = {
@@ -10,31 +19,78 @@ static const keyword OPTIONS[] = {
     {"target", KEY_NUMBER, FIELD(target), NULL},
     {"seed", KEY_SEED, FIELD(seed), NULL},
     {"threads", KEY_COUNT, FIELD(threads), NULL},
-    {"method", KEY_CHOICE, FIELD(method), "auto|greedy|double-tree|christofides|anneal"},
+    {"method", KEY_CHOICE, FIELD(method), "auto|greedy|double-tree|christofides|anneal|policy"},
     {"exact", KEY_FLAG, FIELD(exact), NULL},
     {"temperature", KEY_NUMBER, FIELD(annealing.temperature), NULL},
     {"cooling", KEY_POSITIVE, FIELD(annealing.cooling), NULL},
     {"flips", KEY_LONG_COUNT, FIELD(annealing.flips), NULL},
     {"mutation", KEY_CHOICE, FIELD(annealing.mutation), "both|move|reverse"},
     {"hold", KEY_FLAG, FIELD(annealing.hold), NULL},
+    {"model", KEY_HANDLE, FIELD(policy.model), "wayfare.model"},
+    {"search", KEY_TEXT, offsetof(choices, search), NULL},
+    {"attempts", KEY_LONG_COUNT, FIELD(policy.attempts), NULL},
+    {"starts", KEY_COUNT, FIELD(policy.starts), NULL},
+    {"augment", KEY_FLAG, FIELD(policy.augment), NULL},
+    {"beam", KEY_COUNT, FIELD(policy.beam), NULL},
+    {"expansion", KEY_COUNT, FIELD(policy.expansion), NULL},
+    {"memory_from", KEY_POSITIVE, FIELD(policy.memory_from), NULL},
+    {"device", KEY_CHOICE, offsetof(choices, device), WF_DEVICES},
     {0}};
 
+static const char *refusal_of(const choices *asked) {
+    if (asked->device == WF_DEVICE_CUDA)
+        return WF_NO_CUDA;
+    if (asked->search && strcmp(asked->search, "active") == 0)
+        return WF_NO_ACTIVE_SEARCH;
+    bool frozen =
+        asked->options.method == WF_METHOD_POLICY && asked->options.annealing.temperature == 0;
+    return frozen ? WF_NO_ZERO_TEMPERATURE : NULL;
+}
+
 int as_options(PyObject *given, void *options) {
-    return take_keywords(given, OPTIONS, options);
+    wf_options *out = options;
+    choices asked = {.options = *out};
+    if (!take_keywords(given, OPTIONS, &asked))
+        return false;
+    if (refusal_of(&asked)) {
+        PyErr_SetString(PyExc_ValueError, refusal_of(&asked));
+        return false;
+    }
+    *out = asked.options;
+    if (out->method == WF_METHOD_POLICY && !isnan(out->annealing.temperature)) {
+        out->policy.temperature = out->annealing.temperature;
+        out->annealing.temperature = NAN;
+    }
+    return !asked.search ||
+           take_keyword(&(keyword){"search", KEY_CHOICE, 0, wf_list_searches().text},
+                        PyDict_GetItemString(given, "search"), &out->policy.search);
 }
 
 typedef struct {
     wf_problem *problem;
+    const wf_model *model;
     wf_plan *initial, *plan;
     wf_status status;
     wf_error error;
 } job;
+
+/* NULL leaves it to wf_solve to say what is wrong. */
+static const wf_model *model_for(const wf_options *options, const wf_problem *problem) {
+    if (options->method != WF_METHOD_POLICY || options->policy.model)
+        return options->policy.model;
+    wf_model *model = NULL;
+    PyObject *shipped = shipped_model(problem->fleet.demands != NULL);
+    if (!shipped || !as_model(shipped, (void *)&model))
+        PyErr_Clear();
+    return model;
+}
 
 static void run_jobs(job *jobs, Py_ssize_t count, wf_options options, watch *watching) {
     options.on_progress = on_progress;
     options.user = watching;
     for (job *next = jobs; next < jobs + count; next++) {
         options.initial = next->initial;
+        options.policy.model = next->model;
         next->status = watching->exception
                            ? WF_ERR_NO_PLAN
                            : wf_solve(next->problem, &options, &next->plan, &next->error);
@@ -69,6 +125,7 @@ FUNCTION(solve) {
         ready = PyArg_ParseTuple(PyList_GetItem(list, i), "O&O", as_problem, &jobs[i].problem,
                                  &initial) &&
                 plan_from_record(initial, &jobs[i].initial);
+        jobs[i].model = ready ? model_for(&options, jobs[i].problem) : NULL;
     }
     PyObject *result = NULL;
     if (ready) {

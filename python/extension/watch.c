@@ -14,15 +14,24 @@ bool end_watch(watch *watching) {
 }
 
 int on_progress(const wf_progress *progress, void *user) {
-    watch *watching = user;
+    return notify(user, "(ddL)", progress->seconds, progress->cost,
+                  (long long)progress->iterations);
+}
+
+bool notify(watch *watching, const char *format, ...) {
     /* Only the main thread handles signals, so no other need queue for the GIL. */
     if (watching->exception || (watching->callback == Py_None && gettid() != getpid()))
         return watching->exception != NULL;
     PyEval_RestoreThread(watching->thread);
     PyObject *answer = NULL;
-    if (PyErr_CheckSignals() == 0 && watching->callback != Py_None)
-        answer = PyObject_CallFunction(watching->callback, "ddL", progress->seconds, progress->cost,
-                                       (long long)progress->iterations);
+    if (PyErr_CheckSignals() == 0 && watching->callback != Py_None) {
+        va_list figures;
+        va_start(figures, format);
+        PyObject *arguments = Py_VaBuildValue(format, figures);
+        va_end(figures);
+        answer = arguments ? PyObject_CallObject(watching->callback, arguments) : NULL;
+        Py_XDECREF(arguments);
+    }
     bool cancelled = answer == Py_True;
     Py_XDECREF(answer);
     if (PyErr_Occurred())

@@ -10,10 +10,13 @@ from ._duals import Duals
 from ._errors import Infeasible, NoPlan
 from ._evaluate import Estimate, Evaluation, Score, evaluate
 from ._graph import Edges, perfect_matching, spanning_tree
+from ._model import Model, ModelFacts
 from ._plan import Plan, Schedule
+from ._pomo import import_pomo
 from ._problem import Problem, generate_cvrp, generate_tsp, read
 from ._progress import Progress
 from ._solve import check, solve
+from ._train import TrainingProgress, train
 
 __all__ = [
     "Annealer",
@@ -25,12 +28,15 @@ __all__ = [
     "Estimate",
     "Evaluation",
     "Infeasible",
+    "Model",
+    "ModelFacts",
     "NoPlan",
     "Plan",
     "Problem",
     "Progress",
     "Schedule",
     "Score",
+    "TrainingProgress",
     "__version__",
     "assign",
     "check",
@@ -39,6 +45,7 @@ __all__ = [
     "generate_assignment",
     "generate_cvrp",
     "generate_tsp",
+    "import_pomo",
     "learn_duals",
     "linear_sum_assignment",
     "perfect_matching",
@@ -47,6 +54,7 @@ __all__ = [
     "solve",
     "solve_many",
     "spanning_tree",
+    "train",
 ]
 
 # Pickles and tracebacks then name the package, whichever module holds the class.

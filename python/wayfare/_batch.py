@@ -32,9 +32,9 @@ def _solve_group(problems: list[Problem], search: dict[str, Any], report: Any = 
 
 
 class _Batch:
-    def __init__(self, inputs: list[Any], options: SolveOptions) -> None:
+    def __init__(self, inputs: list[Any], settings: dict[str, Any], search: dict[str, Any]) -> None:
         self.inputs = inputs
-        self.settings, self.search = split(options)
+        self.settings, self.search = settings, search
         self.search["threads"] = self.search.get("threads") or 1
         self.results: dict[int, Plan | Exception] = {}
         self.cancelled = False
@@ -176,8 +176,9 @@ def solve_many(
         raise ValueError(f"errors cannot be {errors!r}; it must be return|raise")
     if _files.is_file(problems) or _arrays.is_frame(problems):
         raise TypeError("solve_many takes a list of problems; for one, there is solve")
-    _solve_group([], split(options)[1])  # so that a bad keyword is raised, and only once
-    batch = _Batch(list(problems), options)
+    settings, search = split(options)
+    _solve_group([], search)  # so that a bad keyword is raised, and only once
+    batch = _Batch(list(problems), settings, search)
     try:
         with Watcher(progress, len(batch.inputs)) as report:
             if executor is None:

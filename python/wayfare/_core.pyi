@@ -1,6 +1,6 @@
 """The extension. A handle is a capsule; arrays are contiguous, and come back as bytes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from numpy.typing import ArrayLike, NDArray
@@ -84,6 +84,19 @@ def evaluate(
     test_set: _Keywords,
     threads: int | None,
     entrants: list[_Record],
+    design: tuple[list[int], list[int], str | None, str | None],
     report: Report | None,
     /,
-) -> _Record: ...
+) -> list[_Record]: ...
+def model_shipped(vehicles: bool, /) -> object: ...
+def model_read(source: Source, /) -> object: ...
+def model_write(model: object, path: bytes | None, /) -> bytes: ...
+def model_describe(model: object, /) -> _Record: ...
+def model_from_pomo(tensors: list[tuple[str, int, int, bytes]], heads: int, /) -> object: ...
+def train(
+    configuration: Source,
+    folder: bytes | None,
+    threads: int | None,
+    report: Callable[..., bool] | None,
+    /,
+) -> object: ...

@@ -19,6 +19,7 @@ class NoPlan(Infeasible):
 _EXCEPTIONS = (ValueError, Infeasible, NoPlan, MemoryError, OSError, RuntimeError)
 _OPTION = r"(?<![^ ])--([a-z][a-z-]+)(?: (\d+|point|comma|none|rows|columns|both)\b)?"
 _PHRASES = {
+    "set output, or give -o": "set output in it, or give output=",
     "add a column named demand": "give demands= or a column named demand",
     "a file from wayfare learn, or the JSON of wayfare assign": "a file that Duals.save wrote",
 }

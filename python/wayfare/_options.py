@@ -6,6 +6,9 @@ from typing import Any, Literal, TypedDict
 
 from numpy.typing import ArrayLike
 
+from ._files import File
+from ._model import Model, as_model
+
 
 class ProblemOptions(TypedDict, total=False):
     matrix: Any
@@ -37,15 +40,35 @@ class AnnealingOptions(TypedDict, total=False):
     hold: bool | None
 
 
-# Each has its field in OPTIONS, in extension/solve.c.
-class SearchOptions(AnnealingOptions, total=False):
+class PolicyOptions(TypedDict, total=False):
+    """A policy also takes `temperature` and `attempts`."""
+
+    model: Model | File | None
+    search: (
+        Literal["auto", "greedy", "sample", "sgbs", "eas", "memento", "compass", "memento+compass"]
+        | None
+    )
+    starts: int | None
+    augment: bool | None
+    beam: int | None
+    expansion: int | None
+    memory_from: float | None
+    device: Literal["cpu", "cuda"] | None
+
+
+class SharedOptions(AnnealingOptions, PolicyOptions, total=False):
     time: float | None
     iterations: int | None
     target: float | None
     seed: int | None
     threads: int | None
-    method: Literal["auto", "greedy", "double-tree", "christofides", "anneal"] | None
+    method: Literal["auto", "greedy", "double-tree", "christofides", "anneal", "policy"] | None
     exact: bool | None
+
+
+# Each has its field in OPTIONS, in extension/solve.c.
+class SearchOptions(SharedOptions, total=False):
+    attempts: int | None
 
 
 class SolveOptions(ProblemOptions, SearchOptions, total=False):
@@ -56,6 +79,8 @@ PROBLEM_KEYWORDS = ProblemOptions.__optional_keys__
 
 
 def split(options: SolveOptions) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Those of the problem, and those of the search."""
+    """Those of the problem, and those of the search, with any model read."""
     search: dict[str, Any] = dict(options)
+    if "model" in search:
+        search["model"] = as_model(search["model"])
     return {name: search.pop(name) for name in PROBLEM_KEYWORDS.intersection(options)}, search

@@ -34,6 +34,7 @@ class Record(NamedTuple):
     iterations: int = 0
     ending: int = 0
     exact: int = 0
+    rollouts: int = 0
 
 
 class Schedule(NamedTuple):
@@ -130,6 +131,16 @@ class Plan(Stored):
     @property
     def iterations(self) -> int:
         return self._record.iterations
+
+    @property
+    def attempts(self) -> int:
+        """That a policy made; 0 for other methods."""
+        return self.iterations if self.rollouts else 0
+
+    @property
+    def rollouts(self) -> int:
+        """The solutions that a policy built or replayed; 0 for other methods."""
+        return self._record.rollouts
 
     def schedules(self) -> list[Schedule]:
         """Loads, costs and times, route by route."""

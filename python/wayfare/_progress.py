@@ -19,6 +19,11 @@ Callback: TypeAlias = Callable[[Progress], object] | bool | None
 Report: TypeAlias = Callable[[float, float, int], bool]
 
 
+def cancels(answer: object) -> bool:
+    """Only True does, and not whatever a write or a logger happens to return."""
+    return answer is True or answer is np.True_
+
+
 class Watcher:
     """Gives what the extension calls for a `progress` argument, and closes any bar after it."""
 
@@ -44,9 +49,7 @@ class Watcher:
         self._bar.update(min(done, self._bar.total or done) - self._bar.n)
 
     def _report(self, seconds: float, cost: float, iterations: int) -> bool:
-        """Only True cancels, and not whatever a write or a logger happens to return."""
-        answer = self._callback and self._callback(Progress(seconds, cost, iterations))
-        return answer is True or answer is np.True_
+        return cancels(self._callback and self._callback(Progress(seconds, cost, iterations)))
 
     def __enter__(self) -> Report | None:
         return self._report if self._callback else None

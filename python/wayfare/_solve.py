@@ -33,6 +33,9 @@ def solve(
     takes `seed`, `threads`, `method` with that method's settings, and `initial`: a Plan, a file or
     indices.
 
+    method="policy" solves with a trained network, and takes `model`, `search`, `attempts`,
+    `temperature`, `starts`, `augment`, `beam`, `expansion`, `memory_from` and `device`.
+
     `progress` is True for a bar, or a function that gets a Progress about every 20 ms and returns
     True to stop. Ctrl-C raises KeyboardInterrupt, whose `plan` is the best so far, or None.
 
@@ -42,7 +45,8 @@ def solve(
     problem = as_problem(points, settings)
     if initial is not None:
         initial = record_of(problem, initial, strict=False, encoding=plan_encoding)
-    with Watcher(progress, search.get("iterations"), search.get("time")) as report:
+    limit = search.get("attempts") or search.get("iterations")
+    with Watcher(progress, limit, search.get("time")) as report:
         (answer,), raised = _core.solve([(problem._handle, initial)], search, report)
     if isinstance(raised, KeyboardInterrupt):
         vars(raised)["plan"] = None if isinstance(answer, Exception) else Plan(problem, answer)

@@ -1,0 +1,77 @@
+"""The weights of a learned policy."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, Literal, NamedTuple
+
+from . import _core, _files
+from ._stored import Stored
+
+
+class ModelFacts(NamedTuple):
+    """`published` is POMO's own network; `memento` and `compass` are parts that searches need."""
+
+    problem: Literal["tsp", "cvrp"]
+    published: bool
+    width: int
+    heads: int
+    layers: int
+    hidden: int
+    memento: bool
+    compass: bool
+    parameters: int
+
+
+class Model(Stored):
+    """A trained network, for `solve(..., method="policy", model=model)`. It never changes."""
+
+    __slots__ = ("_handle",)
+    _handle: object
+
+    def __init__(self) -> None:
+        raise TypeError("a Model comes from Model.load, Model.shipped, train or import_pomo")
+
+    def _state(self) -> dict[str, Any]:
+        return {"safetensors": _core.model_write(self._handle, None)}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._handle = _core.model_read((b"the pickle", state["safetensors"], {}))
+
+    def __repr__(self) -> str:
+        facts = self.facts
+        parts = ", memento" * facts.memento + ", compass" * facts.compass
+        return f"<wayfare.Model for {facts.problem}: {facts.parameters:,} parameters{parts}>"
+
+    @property
+    def facts(self) -> ModelFacts:
+        return ModelFacts._make(_core.model_describe(self._handle))
+
+    def save(self, path: _files.Path) -> None:
+        """As safetensors, which `wayfare solve --model` reads too."""
+        _core.model_write(self._handle, os.fsencode(path))
+
+    @staticmethod
+    def load(file: _files.File) -> Model:
+        return adopt(_core.model_read(_files.file_source(file)))
+
+    @staticmethod
+    def shipped(problem: Literal["tsp", "cvrp"] = "tsp") -> Model:
+        """The default model. A process reads it once."""
+        if problem not in ("tsp", "cvrp"):
+            raise ValueError(f"problem cannot be {problem!r}; it must be tsp|cvrp")
+        return adopt(_core.model_shipped(problem == "cvrp"))
+
+
+def adopt(handle: object) -> Model:
+    model = Model.__new__(Model)
+    model._handle = handle
+    return model
+
+
+def as_model(model: Any) -> Model | None:
+    if model is None or isinstance(model, Model):
+        return model
+    if _files.is_file(model):
+        return Model.load(model)
+    raise TypeError("model must be a Model, or a file of its weights")
