@@ -144,8 +144,9 @@ static wf_status add_method(job *self, const char *name, request solving, name_l
     for (int i = 0; i < models.count; i++) {
         wf_entrant *next = &self->entrants[self->comparison.entrant_count++];
         *next = (wf_entrant){.name = name, .options = options_for(&solving)};
-        if (models.names[i])
-            WF_TRY(find_model(self, models.names[i], &next->options.policy.model, error));
+        if (!models.names[i])
+            continue;
+        WF_TRY(find_model(self, models.names[i], &next->options.policy.model, error));
         if (models.count == 1)
             continue;
         size_t size = strlen(name) + strlen(models.names[i]) + sizeof ":model=";

@@ -37,7 +37,7 @@ static scale fit_scale(const wf_chart *chart, bool upright, double from, double 
         }
     if (isinf(least))
         self.low = self.high = least = 0;
-    self.axis.logarithmic &= least > 0 && self.high >= 5 * least;
+    self.axis.logarithmic &= least > 0 && self.high >= 8 * least;
     if (self.axis.logarithmic) {
         self.low = fmax(self.low, least / 2);
         double margin = pow(self.high / self.low, 0.05);
@@ -65,7 +65,7 @@ static wf_phrase describe_tick(double value, wf_unit unit) {
     } else if (unit == WF_UNIT_SECONDS) {
         suffix = value < 1 ? " ms" : " s";
         value *= value < 1 ? 1000 : 1;
-    } else if (fabs(value) >= 1e4) {
+    } else if (fabs(value) >= 1e3) {
         suffix = fabs(value) < 1e6 ? "k" : "M";
         value /= fabs(value) < 1e6 ? 1e3 : 1e6;
     }

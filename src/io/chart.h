@@ -22,7 +22,7 @@ typedef enum { WF_UNIT_COUNT, WF_UNIT_SHARE, WF_UNIT_SECONDS } wf_unit;
 typedef struct {
     const char *label;
     wf_unit unit;
-    bool logarithmic; /* granted where the values are positive and span a factor of 5 */
+    bool logarithmic; /* granted where the values are positive and span a factor of 8 */
 } wf_axis;
 
 typedef struct {

@@ -137,12 +137,13 @@ static void add_charts(sheet *self, const wf_evaluation *first) {
 }
 
 bool wf_put_evaluation_charts(wf_writer *out, const wf_evaluation *evaluation) {
+    int32_t methods = evaluation->method_count;
     int32_t sizes = 0;
     bool whole = true;
     for (const wf_evaluation *size = evaluation; size; size = size->next, sizes++)
-        for (int32_t method = 0; method < size->method_count; method++)
+        for (int32_t method = 0; method < methods; method++)
             whole &= size->methods[method].solved == size->set.count;
-    sheet self = {.room = sizes * evaluation->method_count + 1};
+    sheet self = {.room = sizes * methods + 1};
     self.charts = WF_NEW(&self.arena, wf_chart, 4 * sizes + 2);
     if (self.charts)
         add_charts(&self, evaluation);

@@ -95,7 +95,7 @@ static void write_table(wf_writer *out, const wf_evaluation *evaluation) {
 }
 
 static void write_overview(wf_writer *out, const wf_evaluation *first) {
-    wf_put(out, "Gaps and their standard errors, by size\n\n");
+    wf_put(out, "\nGaps and their standard errors, by size\n\n");
     for (const wf_evaluation *size = first; size; size = size->next)
         wf_print(out, "%10d %7s", size->set.stops, "");
     wf_put(out, "  Method\n");
@@ -111,9 +111,10 @@ static void write_overview(wf_writer *out, const wf_evaluation *first) {
 
 void wf_write_evaluation_report(wf_writer *out, const void *subject) {
     const wf_evaluation *first = subject;
-    for (const wf_evaluation *size = first; size; size = size->next) {
+    write_table(out, first);
+    for (const wf_evaluation *size = first->next; size; size = size->next) {
+        wf_put_char(out, '\n');
         write_table(out, size);
-        wf_put(out, first->next ? "\n" : "");
     }
     if (first->next)
         write_overview(out, first);
