@@ -12,6 +12,7 @@
 
 #define KIND "labels"
 #define SECONDS_BETWEEN_SAVES 30
+#define MOST_LABEL_BYTES 1e9
 enum { LABELS_PER_THREAD = 8 };
 
 static int is_instance(const struct dirent *entry) {
@@ -182,6 +183,9 @@ wf_status wf_label_corpus(wf_corpus *corpus, const wf_labelling_job *job, wf_err
     for (int32_t i = 0; i < WF_MAX(corpus->shelf.count, 1); i++)
         corpus->longest =
             WF_MAX(corpus->longest, (1 + corpus->vehicles) * node_count(corpus, i) + 2);
+    if ((double)corpus->count * corpus->longest * sizeof(int16_t) > MOST_LABEL_BYTES)
+        return wf_fail(error, WF_ERR_INPUT, "%d labels of this size would pass 1 GB; use fewer",
+                       corpus->count);
     corpus->labels = calloc((size_t)corpus->count * (size_t)corpus->longest, sizeof(int16_t));
     if (!corpus->labels)
         return wf_out_of_memory(error);
