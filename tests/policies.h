@@ -6,6 +6,7 @@
 #include "policy/sketch.h"
 #include "policy/squad.h"
 #include "reading.h"
+#include "train/corpus.h"
 
 enum { MOST_INSTANCES = 3, TEST_CAPACITY = 16 };
 
@@ -53,7 +54,7 @@ static inline wf_problem *random_problem(bool vehicles, int32_t nodes, uint64_t 
 static inline wf_instances random_instances(wf_workspace *workspace, bool vehicles, int32_t count,
                                             int32_t nodes, uint64_t seed) {
     wf_problem *problems[MOST_INSTANCES];
-    wf_sketch sketches[MOST_INSTANCES];
+    wf_sketch sketches[MOST_INSTANCES] = {{0}};
     for (int32_t i = 0; i < count; i++) {
         problems[i] = random_problem(vehicles, nodes, seed + (uint64_t)i);
         sketches[i] = wf_sketch_of(problems[i], &workspace->host);

@@ -1,7 +1,6 @@
 /* Every loss's gradient against central differences. This test has its own build of the networks,
  * in doubles. */
 #include "policies.h"
-#include "train/corpus.h"
 #include "train/losses.h"
 
 _Static_assert(sizeof(wf_real) == sizeof(double), "needs WF_NN_DOUBLES");
@@ -129,7 +128,7 @@ static void check_slope(bench *self, double (*loss)(bench *), const char *name, 
                  shape.vehicles, shape.published, shape.width, shape.heads, slope, difference);
 }
 
-/* Tensors whose part has a bit of `parts`, within COMPASS's copy for that loss alone. */
+/* The tensors of these parts must learn, and the others get no gradient. */
 static void check_lesson(setting size, wf_stage stage, int32_t parts) {
     bench self;
     bool compass = stage.loss == WF_LOSS_COMPASS;
