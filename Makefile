@@ -20,7 +20,8 @@ PYTHON_HEADERS = $(shell $(TOOLS)/python -c "import numpy, sysconfig; \
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: build demo install test lint lint-style lint-c test-c test-python format bench \
-    bench-assignment-tools bench-matching-tools bench-python-tools python wheel tools clean
+    bench-assignment-tools bench-matching-tools bench-policy-tools bench-python-tools python \
+    wheel tools clean
 
 build: build/Makefile
 	cmake --build build --parallel $(JOBS) --target wayfare
@@ -88,6 +89,7 @@ bench:
 	$(if $(filter matching guarantees,$(or $(SUITE),matching)),@$(MAKE) bench-matching-tools)
 	$(if $(filter eval guarantees,$(or $(SUITE),eval)),@$(MAKE) build/bench-venv/installed)
 	$(if $(filter python,$(or $(SUITE),python)),@$(MAKE) bench-python-tools)
+	$(if $(filter policy-speed,$(or $(SUITE),policy-speed)),@$(MAKE) bench-policy-tools)
 	$(PYTHON) -m bench --data "$(DATA)" $(OPTIONS) $(SUITE)
 
 bench-assignment-tools: build/Makefile build/assignment-loop.so build/bench-venv/installed
@@ -107,12 +109,24 @@ bench-matching-tools: build/Makefile
 build/lemon-matching.so: bench/matching/lemon.cpp include/wayfare.h | build/Makefile
 	$(CXX) -std=c++17 -O3 -DNDEBUG -shared -fPIC -Iinclude -o $@ $<
 
+# TORCH_PYTHON may name an interpreter that already has bench/policy/requirements.txt.
+bench-policy-tools: build/Makefile $(if $(TORCH_PYTHON),,build/torch-venv/installed)
+	cmake -S . -B build/avx2 -DWAYFARE_WIDEST=avx2
+	for folder in build build/avx2; do \
+	    cmake --build $$folder --parallel $(JOBS) --target wayfare_static && \
+	    $(CC) -std=c11 -O2 -Wall -Wextra -shared -fPIC -Iinclude -Isrc \
+	        -o $$folder/policy-driver.so bench/policy/driver.c $$folder/libwayfare.a \
+	        -ljansson -lm || exit; \
+	done
+
 # The package as a user gets it.
 bench-python-tools: build/bench-venv/installed
 	@scripts/install-packages python3-dev
 	build/bench-venv/bin/pip install --quiet --force-reinstall --no-deps .
 
 build/bench-venv/installed: bench/requirements.txt
+build/torch-venv/installed: bench/policy/requirements.txt
+build/bench-venv/installed build/torch-venv/installed:
 	@echo "Installing into $(@D):" $$(cat $<)
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --requirement $<

@@ -12,6 +12,7 @@ from bench.suites.fleet_scale import FleetScale, FleetThreads
 from bench.suites.large import Large
 from bench.suites.matching import Matching
 from bench.suites.no_options import NoOptions
+from bench.suites.policy_speed import PolicySpeed
 from bench.suites.proofs import Proofs
 from bench.suites.python import Python
 from bench.suites.small import Small
@@ -47,4 +48,6 @@ GROUPS: dict[str, tuple[Suite, ...]] = {
     "fleets": FLEETS,
     "assignments": ASSIGNMENTS,
 }
-SUITES = {suite.name: suite for group in (*GROUPS.values(), (Python(),)) for suite in group}
+SUITES = {
+    suite.name: suite for group in (*GROUPS.values(), (Python(), PolicySpeed())) for suite in group
+}

@@ -1,0 +1,160 @@
+"""Timed turns of PyTorch and of Wayfare's builds, on the same weights and instance."""
+
+import math
+import os
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+
+import torch
+
+from bench.policy import names, pomo
+from bench.policy.library import Library, Model
+from bench.policy.pomo import Decoder, Instances, Network, Walk
+from bench.solver import Run
+
+STOPS, CAPACITY = 100, 50
+WIDTH, HEADS, LAYERS, HIDDEN = 128, 8, 6, 512
+# Enough for MEMENTO's rings of 40 entries to be full in four attempts of five.
+ATTEMPTS = 200
+STEPS, BATCH = 2, 8
+LARGER_BATCHES = (4, 8, 16, 32)
+
+
+@dataclass(frozen=True)
+class Turn:
+    seconds: float
+    work: int  # Rollouts, or instances in training.
+    cost: float
+
+
+def verify(instance: Instances, path: list[int], cost: float) -> float:
+    """Takes a closed path. One that PyTorch made may wait at the depot."""
+    served = path[:-1] if instance.demands is None else [0, *filter(None, path)]
+    points, load = instance.points[0].tolist(), 0
+    length = math.fsum(math.dist(points[one], points[other]) for one, other in pairwise(path))
+    feasible = sorted(served) == [*range(instance.nodes)] and path[0] == path[-1]
+    if instance.demands is not None:
+        for node in path:
+            load = load + int(instance.demands[0, node]) if node else 0
+            feasible &= load <= instance.capacity
+    if not feasible or not math.isclose(length, cost, rel_tol=1e-5):
+        raise RuntimeError(f"{path} is not a plan of length {cost}")
+    return length
+
+
+def best_of(instance: Instances, walk: Walk) -> float:
+    cost, place = walk.lengths()[0].min(0)
+    return verify(instance, walk.closed_paths()[0, place].tolist(), float(cost))
+
+
+def torch_samples(network: Network, instance: Instances, batch: int) -> Turn:
+    """A batch of attempts. The encoder is not timed, since a long search needs it only once."""
+    with torch.inference_mode():
+        decoder, start = Decoder(network, instance), time.perf_counter()
+        walk = Walk(instance, instance.every_start().repeat(1, batch))
+        pomo.roll_out(walk, lambda walk: pomo.draw_nodes(decoder.logits(walk).softmax(2)))
+        walk.lengths().min()
+        return Turn(time.perf_counter() - start, batch * STOPS, best_of(instance, walk))
+
+
+def copies(instance: Instances, count: int) -> Instances:
+    demands = None if instance.demands is None else instance.demands.repeat(count, 1)
+    return Instances(instance.points.repeat(count, 1, 1), demands, instance.capacity)
+
+
+def torch_decides(network: Network, instance: Instances, batch: int) -> Turn:
+    instances = copies(instance, batch)
+    with torch.inference_mode():
+        start = time.perf_counter()
+        decoder, walk = Decoder(network, instances), Walk(instances, instances.every_start())
+        pomo.roll_out(walk, lambda walk: decoder.logits(walk).argmax(2)).lengths().min(1)
+        return Turn(time.perf_counter() - start, batch * STOPS, best_of(instance, walk))
+
+
+def torch_trains(network: Network, instance: Instances, batch: int) -> Turn:
+    """The optimiser's step is not timed, as if one served many batches."""
+    weights = {name: values.clone().requires_grad_() for name, values in network.weights.items()}
+    instances = Instances.draw(batch, STOPS, instance.capacity)
+    start = time.perf_counter()
+    loss, walk = pomo.reinforce(replace(network, weights=weights), instances)
+    loss.backward()
+    seconds = time.perf_counter() - start
+    best_of(instances, walk)
+    return Turn(seconds, batch, float(walk.lengths().mean()))
+
+
+TORCH_TASKS = {names.SAMPLE: torch_samples, names.GREEDY: torch_decides, names.TRAIN: torch_trains}
+
+
+def tune(task: str, network: Network, instance: Instances) -> tuple[Network, int]:
+    """PyTorch's faster kind of attention, and its batch, which is doubled while that helps."""
+
+    def rate(network: Network, batch: int) -> float:
+        turn = TORCH_TASKS[task](network, instance, batch)
+        return turn.work / turn.seconds
+
+    rate(network, 1)
+    fused = {fused: rate(replace(network, fused=fused), 2) for fused in (False, True)}
+    network = replace(network, fused=fused[True] > fused[False])
+    rates = {1: rate(network, 1), 2: fused[network.fused]}
+    for batch in LARGER_BATCHES:
+        rates[batch] = rate(network, batch)
+        if rates[batch] < max(rates.values()):
+            break
+    return network, max(rates, key=rates.__getitem__)
+
+
+def wayfare_turn(model: Model, task: str, instance: Instances, threads: int) -> Turn:
+    if task == names.TRAIN:
+        seconds, length = model.train(STOPS, STEPS, BATCH, threads)
+        if not 0 < length < 2 * math.sqrt(2) * STOPS:
+            raise RuntimeError(f"training's rollouts have a mean length of {length}")
+        return Turn(seconds, STEPS * BATCH, length)
+    attempts, start = 1 if task == names.GREEDY else ATTEMPTS, time.perf_counter()
+    path, cost = model.solve(instance, task, attempts, threads)
+    return Turn(time.perf_counter() - start, attempts * STOPS, verify(instance, path, cost))
+
+
+@dataclass(frozen=True)
+class Entrant:
+    solver: str
+    task: str
+    take_turn: Callable[[], Turn]
+    threads: int = 1
+    batch: int = 0
+
+    def run(self, cores: list[int], seed: int, least_seconds: float) -> Run:
+        os.sched_setaffinity(0, cores[: self.threads])
+        turns = [self.take_turn()]
+        while (seconds := sum(turn.seconds for turn in turns)) < least_seconds:
+            turns.append(self.take_turn())
+        run = Run.of_call(self.solver, self.task, STOPS, seed, seconds, turns[0].cost)
+        details = {"work": float(sum(turn.work for turn in turns)), "batch": self.batch}
+        return replace(run, threads=self.threads, details=details)
+
+
+def draw_instance(vehicles: bool) -> Instances:
+    """Already fitted to the unit square, so that both networks see the same numbers."""
+    instance = Instances.draw(1, STOPS, CAPACITY if vehicles else 0)
+    points = instance.points - instance.points.amin(1)
+    return replace(instance, points=points / points.max())
+
+
+def entrants(size: str, vehicles: bool, libraries: list[Library], cores: int) -> Iterator[Entrant]:
+    instance = draw_instance(vehicles)
+    weights = pomo.draw_weights(vehicles, WIDTH, LAYERS, HIDDEN) if size == names.PUBLISHED else {}
+    models = [Model(library, vehicles, weights, HEADS) for library in libraries]
+    for task in names.GREEDY, names.TRAIN, names.SAMPLE, names.MEMENTO, names.EAS:
+        if weights and task in TORCH_TASKS:
+            network, batch = tune(task, Network(weights, HEADS), instance)
+            turn = partial(TORCH_TASKS[task], network, instance, batch)
+            yield Entrant(names.PYTORCH, task, turn, batch=batch)
+        sides = [(model, 1) for model in (models if task in TORCH_TASKS else models[:1])]
+        if task in names.THREADED and cores > 1:
+            sides.append((models[0], 2))
+        for model, threads in sides:
+            turn = partial(wayfare_turn, model, task, instance, threads)
+            yield Entrant(model.library.name, task, turn, threads)
