@@ -33,7 +33,8 @@ static inline wf_model *random_model(wf_shape shape, wf_compass_part compass, ui
     wf_random random = wf_random_seeded(seed);
     for (int32_t i = 0; i < model->layout.count; i++) {
         const wf_tensor_entry *tensor = &model->layout.tensors[i];
-        wf_matrix values = wf_weights_at(model->weights, tensor->place);
+        wf_matrix values = wf_matrix_of(model->weights + tensor->place.offset, tensor->place.rows,
+                                        tensor->place.columns);
         double spread = strstr(tensor->name, "latent") ? 0.002 : values.rows == 1 ? 0.3 : 0.05;
         for (size_t cell = 0; cell < wf_cells(values); cell++)
             values.values[cell] += (wf_real)spread * signed_unit(&random);

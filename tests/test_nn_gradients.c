@@ -3,8 +3,6 @@
 #include "policies.h"
 #include "train/losses.h"
 
-_Static_assert(sizeof(wf_real) == sizeof(double), "needs WF_NN_DOUBLES");
-
 #define STEP 1e-6
 #define TOLERANCE 1e-5
 /* What rounding leaves in a difference whose true value is 0, as a share of the loss's terms. */
@@ -21,7 +19,7 @@ static struct {
 } spy;
 
 static void judge_and_sum(const wf_rollouts *rollouts) {
-    bool judged[64];
+    bool judged[64] = {false};
     assert_in_range(rollouts->count, 1, 64);
     for (int32_t i = 0; i < rollouts->count; i++)
         judged[i] = rollouts->walkers[i].choices > 0;
@@ -104,7 +102,8 @@ static double lesson_loss(bench *self) {
 static void check_slope(bench *self, double (*loss)(bench *), const char *name, wf_matrix values,
                         const wf_real *gradient) {
     size_t count = wf_cells(values);
-    wf_real *original = memcpy(test_calloc(count, sizeof(wf_real)), values.values, 8 * count);
+    wf_real *original =
+        memcpy(test_calloc(count, sizeof(wf_real)), values.values, count * sizeof(wf_real));
     double step = strstr(name, "latent") ? STEP / 100 : STEP, slope = 0, difference = 0;
     uint64_t seed = wf_random_next(&self->random);
     for (int sign = -1; sign <= 1; sign += 2) {

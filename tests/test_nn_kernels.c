@@ -235,7 +235,7 @@ static void check_attend(rig *self, int32_t number) {
                           take_scratch(self, number / 2));
     wf_random_permutation(&self->random, all, nodes);
     for (int32_t row = 0; row < out.rows; row++) {
-        double expected[WIDEST];
+        double expected[WIDEST] = {0};
         plain_attention(expected, &attention, row, NULL, all, nodes);
         for (int32_t column = 0; column < out.columns; column++)
             assert_close(at(out, row, column), expected[column]);
@@ -262,7 +262,7 @@ static void compare_scores(const wf_rollouts *rollouts, const wf_tables *tables,
     for (int32_t i = 0; i < rollouts->count; i++) {
         const wf_walker *walker = &rollouts->walkers[i];
         const int32_t *open = rollouts->open + i * wf_padded(nodes);
-        double glimpse[WIDEST];
+        double glimpse[WIDEST] = {0};
         plain_attention(glimpse, &tables->current.attention, i * nodes + walker->current,
                         wf_row(tables->context.attention.queries, i * nodes + walker->context),
                         open, walker->choices);
@@ -343,7 +343,7 @@ static void wider_kernels_give_the_gradients_of_the_baseline(void **state) {
     for (int32_t i = 0; i < COUNT(shapes); i++) {
         wf_model *model = random_model(shapes[i], WF_COMPASS_NONE, 1);
         wf_workspace workspace = {.backend = backends[0]};
-        wf_real *gradients[3];
+        wf_real *gradients[3] = {NULL};
         for (int32_t backend = count - 1; backend >= 0; backend--) {
             workspace.backend = backends[backend];
             gradients[backend] = wf_take_zeroed(&workspace, model->layout.size, sizeof(wf_real));

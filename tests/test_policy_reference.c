@@ -29,7 +29,7 @@ static void fill(float *values, size_t count, uint64_t seed, double centre, doub
 }
 
 static void set_by_name(wf_model *model, const wf_tensor *tensors, int32_t count) {
-    for (const wf_tensor *tensor = tensors; tensor < tensors + count; tensor++) {
+    for (const wf_tensor *tensor = tensors; tensor < tensors + count && tensor->values; tensor++) {
         const wf_tensor_entry *entry = wf_find_tensor(&model->layout, tensor->name);
         assert_non_null(entry);
         assert_true(entry->place.rows == tensor->rows && entry->place.columns == tensor->columns);
@@ -53,7 +53,7 @@ static wf_model *plain_model(const json_t *policy, const wf_tensor *tensors, int
 
 /* The case's weights or, unless `only` is negative, zeros but for that tensor's direction. */
 static wf_model *build_model(const json_t *policy, int32_t only) {
-    wf_tensor tensors[MOST_TENSORS];
+    wf_tensor tensors[MOST_TENSORS] = {{NULL}};
     wf_arena arena = {0};
     const json_t *list = json_object_get(policy, "tensors");
     int32_t count = (int32_t)json_array_size(list), own = (int32_t)number(policy, "own_tensors");

@@ -3,12 +3,12 @@
 #include "watcher.h"
 
 #define EACH_SEARCH(search)                                                                        \
-    for (wf_search_kind search = WF_SEARCH_GREEDY; (int)search < WF_SEARCHES; search++)
+    for (wf_search_kind search = WF_SEARCH_GREEDY; (int)(search) < WF_SEARCHES; (search)++)
 
-enum { NODES = 12, MOST_NODES = 20 };
+enum { NODES = 12, MOST_NODES = 20, MODELS = 4 };
 
 /* For tours and for vehicles, with distance terms and then as published. */
-static wf_model *models[4];
+static wf_model *models[MODELS];
 
 static wf_options searching(int32_t model, wf_search_kind search, int64_t attempts) {
     wf_options options = wf_options_default();
@@ -142,7 +142,7 @@ static wf_problem *moved(const wf_problem *problem, double scale, double shift) 
 /* EAS sums its gradient by threads, and may differ by rounding. */
 static void units_threads_and_earlier_searches_change_nothing(void **state) {
     (void)state;
-    for (int32_t model = 0; model < 4; model += 3) {
+    for (int32_t model = 0; model < MODELS; model += 3) {
         wf_problem *problem = random_problem(model & 1, NODES, 1);
         wf_problem *elsewhere = moved(problem, 1234.5, 1e6);
         size_t bytes = models[model]->layout.size * sizeof(wf_real);
@@ -191,7 +191,7 @@ static void rollouts_are_counted_alike(void **state) {
 static void sgbs_begins_from_the_greedy_attempt(void **state) {
     (void)state;
     int32_t gains = 0;
-    for (int32_t model = 0; model < 4; model++) {
+    for (int32_t model = 0; model < MODELS; model++) {
         wf_problem *problem = random_problem(model & 1, NODES, (uint64_t)model);
         outcome greedy = solve(problem, searching(model, WF_SEARCH_GREEDY, 0));
         wf_options options = searching(model, WF_SEARCH_SGBS, 0);
@@ -216,7 +216,7 @@ static bool differ(const wf_problem *problem, wf_options one, wf_options other) 
 /* The published network is far from the optimum untrained, so other draws give other costs. */
 static void a_silent_memory_changes_nothing(void **state) {
     (void)state;
-    for (int32_t model = 2; model < 4; model++) {
+    for (int32_t model = 2; model < MODELS; model++) {
         wf_problem *problem = random_problem(model & 1, MOST_NODES, 1);
         wf_memory_network *network = wf_memory_network_in(models[model], models[model]->weights);
         wf_memory_network kept = *network;
@@ -242,7 +242,7 @@ static void a_silent_memory_changes_nothing(void **state) {
 
 static void eas_beats_sampling_with_an_untrained_network(void **state) {
     (void)state;
-    for (int32_t model = 2; model < 4; model++) {
+    for (int32_t model = 2; model < MODELS; model++) {
         wf_problem *problem = random_problem(model & 1, MOST_NODES, 1);
         assert_true(solve(problem, searching(model, WF_SEARCH_EAS, 200)).summary.cost <
                     solve(problem, searching(model, WF_SEARCH_SAMPLE, 200)).summary.cost);
@@ -322,7 +322,7 @@ static void weights_that_overflow_still_give_a_plan(void **state) {
 
 static int make_models(void **state) {
     (void)state;
-    for (int32_t i = 0; i < COUNT(models); i++) {
+    for (int32_t i = 0; i < MODELS; i++) {
         wf_shape shape = tiny_shape(i & 1, i & 2);
         shape.decoder_hidden = i % 3 ? 16 : 0;
         models[i] = random_model(shape, WF_COMPASS_DECODER, 1);
@@ -332,7 +332,7 @@ static int make_models(void **state) {
 
 static int free_models(void **state) {
     (void)state;
-    for (int32_t i = 0; i < COUNT(models); i++)
+    for (int32_t i = 0; i < MODELS; i++)
         wf_model_free(models[i]);
     return 0;
 }
