@@ -39,17 +39,13 @@ INLINE wf_real *ring_at(const wf_memory *memory, ptrdiff_t number) {
 typedef struct {
     int32_t index, filled;
     const wf_real *ring;
+    ptrdiff_t row; /* of its scores */
 } reading;
 
 INLINE reading reading_of(const wf_rollouts *rollouts, const wf_memory *memory, int32_t index) {
     ptrdiff_t number = ring_number(rollouts, index, rollouts->walkers[index].current);
-    return (reading){index, WF_MIN(memory->written[number], WF_RING), ring_at(memory, number)};
-}
-
-/* -1 where there is no entry. */
-INLINE lanes actions_in(reading read, int vector) {
-    return leading(load(read.ring + WF_FIELD_ACTION * WF_RING + vector * LANES),
-                   read.filled - vector * LANES, -1);
+    return (reading){index, WF_MIN(memory->written[number], WF_RING), ring_at(memory, number),
+                     padded_row(rollouts, index)};
 }
 
 /* Measured from the first entry, so that equal entries give exactly 0. */
@@ -142,50 +138,76 @@ INLINE void weigh_entries(wf_real *weights, hidden_layer hidden[2],
     }
 }
 
-/* The corrections of each rollout that is recalled, with the first of all side by side. */
-typedef struct {
-    wf_real counts[WF_PADDING];
-    wf_real values[WF_RING][WF_PADDING];
-    int32_t most;
-} corrections;
-
-/* A ring holds few different actions, so each is summed over whole vectors. */
-INLINE void correct_scores(const wf_rollouts *rollouts, reading read, const wf_real *weights,
-                           corrections *made, int32_t column) {
-    ptrdiff_t row = padded_row(rollouts, read.index);
-    int32_t count = 0;
-    for (uint64_t waiting = ((uint64_t)1 << read.filled) - 1; waiting; count++) {
-        wf_real action = read.ring[WF_FIELD_ACTION * WF_RING + __builtin_ctzll(waiting)];
-        lanes sums = {0};
-        UNROLLED
-        for (int v = 0; v < RING_VECTORS; v++) {
-            lanes actions = actions_in(read, v);
-            sums += pick(actions == action, load(weights + v * LANES), everywhere(0));
-            waiting &= ~((uint64_t)lanes_equal(actions, action) << (v * LANES));
-        }
-        wf_real correction = made->values[count][column] = sum_of(sums) * ((wf_real)1 / WF_RING);
-        /* The slots of nodes that are not feasible are never read. */
-        int32_t slot = rollouts->places[row + (int32_t)action];
-        rollouts->corrections[row + slot] = correction;
-        rollouts->scores[row + slot] += WF_CORRECTION_GAIN * correction;
-    }
-    made->counts[column] = (wf_real)count;
-    made->most = WF_MAX(made->most, count);
+INLINE int32_t slot_of_entry(const wf_rollouts *rollouts, reading read, int32_t entry) {
+    return rollouts->places[read.row + (int32_t)read.ring[WF_FIELD_ACTION * WF_RING + entry]];
 }
 
-/* log Σ exp(δ / T) over all nodes, most of which have no correction. */
-INLINE lanes log_totals(const corrections *made, int32_t column, const wf_rollouts *rollouts) {
-    lanes counts = load(made->counts + column), most = {0};
-    wf_real coldness = LOG2_E / rollouts->temperature;
-    for (int32_t i = 0; i < made->most; i++)
-        most = greater(most, pick(counts > (wf_real)i, load(made->values[i] + column), most));
-    lanes power = -most * coldness;
-    lanes sums = ((wf_real)rollouts->instances->nodes - counts) * power_of_two(power);
-    for (int32_t i = 0; i < made->most; i++) {
-        power = (load(made->values[i] + column) - most) * coldness;
-        sums += pick(counts > (wf_real)i, power_of_two(power), everywhere(0));
+/* A trained policy's ring is mostly of one or two actions, which are summed over whole vectors. */
+INLINE void sum_by_action(const wf_rollouts *rollouts, reading read, const wf_real *weights) {
+    wf_real *sums = rollouts->corrections + read.row;
+    for (int32_t slot = 0; slot < rollouts->instances->nodes; slot += LANES)
+        store(sums + slot, everywhere(0));
+    uint64_t waiting = ((uint64_t)1 << read.filled) - 1;
+    for (int round = 0; round < 2 && waiting; round++) {
+        int32_t entry = __builtin_ctzll(waiting);
+        wf_real action = read.ring[WF_FIELD_ACTION * WF_RING + entry];
+        lanes sum = {0};
+        UNROLLED
+        for (int v = 0; v < RING_VECTORS; v++) {
+            lanes actions = leading(load(read.ring + WF_FIELD_ACTION * WF_RING + v * LANES),
+                                    read.filled - v * LANES, -1);
+            sum += pick(actions == action, load(weights + v * LANES), everywhere(0));
+            waiting &= ~((uint64_t)lanes_equal(actions, action) << (v * LANES));
+        }
+        sums[slot_of_entry(rollouts, read, entry)] = sum_of(sum);
     }
-    return most / rollouts->temperature + logarithm(sums);
+    for (; waiting; waiting &= waiting - 1) {
+        int32_t entry = __builtin_ctzll(waiting);
+        sums[slot_of_entry(rollouts, read, entry)] += weights[entry];
+    }
+}
+
+/* Adds the corrections to the scores, and returns the greatest. Slots of nodes that are not
+ * feasible take part, though nothing reads their scores. */
+INLINE wf_real correct_scores(const wf_rollouts *rollouts, reading read) {
+    wf_real *corrections = rollouts->corrections + read.row, *scores = rollouts->scores + read.row;
+    int32_t nodes = rollouts->instances->nodes, choices = rollouts->walkers[read.index].choices;
+    lanes most = everywhere(-INFINITY);
+    for (int32_t slot = 0; slot < nodes; slot += LANES) {
+        lanes some = load(corrections + slot) * ((wf_real)1 / WF_RING);
+        store(corrections + slot, some);
+        if (slot < choices)
+            add_to(scores + slot, WF_CORRECTION_GAIN * some);
+        most = greater(most, leading(some, nodes - slot, -INFINITY));
+    }
+    return greatest_of(most);
+}
+
+/* Σ exp((δ − greatest) / T) over all nodes. */
+INLINE wf_real total_of(const wf_rollouts *rollouts, reading read, wf_real greatest) {
+    int32_t nodes = rollouts->instances->nodes;
+    wf_real coldness = LOG2_E / rollouts->temperature;
+    lanes sums = {0};
+    for (int32_t slot = 0; slot < nodes; slot += LANES) {
+        lanes power = (load(rollouts->corrections + read.row + slot) - greatest) * coldness;
+        sums += leading(power_of_two(power), nodes - slot, 0);
+    }
+    return sum_of(sums);
+}
+
+INLINE void apply_weights(const wf_rollouts *rollouts, const reading *reads, int32_t count,
+                          const wf_real *weights) {
+    wf_real greatest[WF_PADDING] = {0}, totals[WF_PADDING] = {0};
+    for (int32_t i = 0; i < count; i++)
+        sum_by_action(rollouts, reads[i], weights + i * WF_RING);
+    for (int32_t i = 0; i < count; i++)
+        greatest[i] = correct_scores(rollouts, reads[i]);
+    for (int32_t i = 0; i < count; i++)
+        totals[i] = total_of(rollouts, reads[i], greatest[i]);
+    for (int32_t i = 0; i < count; i += LANES)
+        store(totals + i, load(greatest + i) / rollouts->temperature + logarithm(load(totals + i)));
+    for (int32_t i = 0; i < count; i++)
+        next_move(rollouts, reads[i].index)->log_total = totals[i];
 }
 
 /* Takes the next rollouts that have choices, from `*index` on. */
@@ -207,7 +229,6 @@ INLINE void fetch_ring(reading read, int fields) {
 INLINE void recall_fields(const wf_rollouts *rollouts, const wf_memory *memory, int fields) {
     const wf_memory_network network = with_budget(memory);
     _Alignas(64) wf_real features[WF_FIELDS][MOST_RECALLED] = {{0}}, weights[MOST_RECALLED] = {0};
-    corrections made = {0};
     reading reads[RECALLED_TOGETHER], ahead[RECALLED_TOGETHER];
     int32_t index = 0, coming = next_readings(ahead, rollouts, memory, &index);
     for (int32_t count = 0; (count = coming) > 0;) {
@@ -223,18 +244,7 @@ INLINE void recall_fields(const wf_rollouts *rollouts, const wf_memory *memory, 
             hidden_layer hidden[2];
             weigh_entries(weights + first, hidden, &network, features[1] + first, fields);
         }
-        made.most = 0;
-        for (int32_t i = 0; i < count; i++) {
-            wf_real *row = rollouts->corrections + padded_row(rollouts, reads[i].index);
-            for (int32_t slot = 0; slot < rollouts->walkers[reads[i].index].choices; slot += LANES)
-                store(row + slot, everywhere(0));
-            correct_scores(rollouts, reads[i], weights + i * WF_RING, &made, i);
-        }
-        wf_real totals[WF_PADDING];
-        for (int32_t i = 0; i < count; i += LANES)
-            store(totals + i, log_totals(&made, i, rollouts));
-        for (int32_t i = 0; i < count; i++)
-            next_move(rollouts, reads[i].index)->log_total = totals[i];
+        apply_weights(rollouts, reads, count, weights);
     }
 }
 
@@ -270,8 +280,7 @@ static void weigh_entries_backward(lanes *sums, const wf_memory_network *network
         SUMS_FOR(first_bias)[unit] += d_first;
         for (int field = 1; field < fields; field++)
             SUMS_FOR(first)
-            [field * WF_MEMORY_WIDTH + unit] +=
-                d_first * load(features + (field - 1) * MOST_RECALLED);
+        [field * WF_MEMORY_WIDTH + unit] += d_first * load(features + (field - 1) * MOST_RECALLED);
     }
 }
 
@@ -287,14 +296,12 @@ static void recall_backward(wf_memory_network *gradient, const wf_rollouts *roll
         wf_real d_weights[MOST_RECALLED] = {0};
         for (int32_t i = 0; i < count; i++) {
             reading read = reads[i];
-            ptrdiff_t row = padded_row(rollouts, read.index);
             recollect(features, i * WF_RING, read, next_move(rollouts, read.index)->room,
                       memory->fields);
             for (int32_t entry = 0; entry < read.filled; entry++) {
-                int32_t slot =
-                    rollouts->places[row + (int32_t)read.ring[WF_FIELD_ACTION * WF_RING + entry]];
+                int32_t slot = slot_of_entry(rollouts, read, entry);
                 if (slot < rollouts->walkers[read.index].choices)
-                    d_weights[i * WF_RING + entry] = rollouts->scores[row + slot];
+                    d_weights[i * WF_RING + entry] = rollouts->scores[read.row + slot];
             }
         }
         for (int32_t first = 0; first < count * WF_RING; first += NETWORK_TILE * LANES) {

@@ -7,10 +7,20 @@
 #include "nn/cpu/rows.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
+/* MEMENTO's rings and large tables are read all over, which small pages make slow. */
 static void *allocate(size_t bytes) {
+    enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+    bool large = bytes >= HUGE_PAGE;
     void *memory = NULL;
-    return posix_memalign(&memory, 64, bytes) == 0 ? memory : NULL;
+    if (posix_memalign(&memory, large ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    if (large)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return memory;
 }
 
 static void copy(void *to, const void *from, size_t bytes) {
