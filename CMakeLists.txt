@@ -6,6 +6,7 @@ project(wayfare VERSION ${version} LANGUAGES C DESCRIPTION "Tours, vehicle route
 
 option(WAYFARE_TESTS "Build the C tests (needs cmocka)" OFF)
 option(WAYFARE_PYTHON "Offer the Python extension, as the target wayfare_python" OFF)
+option(WAYFARE_MPI "Let the command train under mpirun, where MPI is found" ON)
 option(WAYFARE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -89,6 +90,7 @@ find_library(JANSSON_ARCHIVE NAMES libjansson.a jansson)
 add_executable(wayfare ${command_sources} $<TARGET_OBJECTS:wayfare_objects>)
 target_link_libraries(wayfare PRIVATE Threads::Threads m ${CMAKE_DL_LIBS} ${JANSSON_ARCHIVE})
 
+include(cmake/mpi.cmake)
 include(cmake/install.cmake)
 if(WAYFARE_PYTHON)
   include(cmake/python.cmake)

@@ -5,8 +5,9 @@ PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 
 BUILD_PACKAGES = gcc libc6-dev cmake libjansson-dev coinor-libclp-dev
+MPI_PACKAGES = mpich libmpich-dev
 TEST_PACKAGES = $(BUILD_PACKAGES) clang-format clang-tidy libcmocka-dev pkgconf python3-dev \
-    python3-venv
+    python3-venv $(MPI_PACKAGES)
 BENCH_PACKAGES = $(BUILD_PACKAGES) python3 python3-venv time
 
 C_FOLDERS = include src cli python bench examples tests
@@ -16,6 +17,7 @@ CXX_SOURCES = $(wildcard bench/*/*.cpp)
 TOOLS = .venv/bin
 PYTHON_HEADERS = $(shell $(TOOLS)/python -c "import numpy, sysconfig; \
     print('-isystem', sysconfig.get_path('include'), '-isystem', numpy.get_include())")
+MPI_HEADERS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I mpich))
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
@@ -65,10 +67,10 @@ lint-style: tools
 lint-c: tools
 	@printf '%s\n' $(C_SOURCES) | xargs -P $(JOBS) -I {} \
 	    clang-tidy --quiet {} -- -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -fno-caret-diagnostics \
-	    $(PYTHON_HEADERS)
+	    $(PYTHON_HEADERS) $(MPI_HEADERS)
 
 test-c: tools
-	cmake -S . -B build/sanitized -DWAYFARE_TESTS=ON -DWAYFARE_SANITIZE=ON \
+	cmake -S . -B build/sanitized -DWAYFARE_TESTS=ON -DWAYFARE_SANITIZE=ON -DWAYFARE_MPI=OFF \
 	    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS="-O1 -Werror"
 	cmake --build build/sanitized --parallel $(JOBS)
 	cd build/sanitized && ctest --parallel $(JOBS) --output-on-failure --no-tests=error

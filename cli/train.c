@@ -3,6 +3,7 @@
 #include "io/evaluation_files.h"
 #include "io/json.h"
 #include "io/text.h"
+#include "launcher.h"
 #include "progress.h"
 #include "train/configuration.h"
 
@@ -12,6 +13,8 @@
 
 typedef struct {
     const request *asked;
+    launch launch;
+    wf_ranks ranks;
     progress_line line;
     wf_file_path folder;
     wf_training_progress now;
@@ -76,6 +79,8 @@ static void write_ending(wf_writer *out, const void *subject) {
 
 static int watch(const wf_training_progress *progress, void *user) {
     job *self = user;
+    if (!wf_is_first(&self->ranks))
+        return was_interrupted();
     if (progress->measured) {
         self->now = *progress;
         end_progress(&self->line);
@@ -86,46 +91,62 @@ static int watch(const wf_training_progress *progress, void *user) {
 }
 
 static wf_status train(job *self, const wf_input *input, wf_error *error) {
-    const request *asked = self->asked;
-    wf_configuration configuration;
-    wf_status status = wf_configuration_read(&configuration, input, asked->outputs.names[0], error);
-    self->folder = configuration.output;
-    wf_configuration_free(&configuration);
-    WF_TRY(status);
+    int32_t threads = options_for(self->asked).threads;
+    wf_training training = {self->folder.text, threads ? threads : self->launch.cores, watch, self,
+                            self->launch.end ? &self->launch.world : NULL};
     /* Ctrl-C also ends the reader of a pipe, which must not cost the checkpoint. */
     (void)signal(SIGPIPE, SIG_IGN);
     self->line = begin_training();
-    wf_training training = {self->folder.text, options_for(asked).threads, watch, self};
-    status = wf_train(input, &training, &self->now, NULL, error);
+    wf_status status = wf_train(input, &training, &self->now, NULL, error);
     end_progress(&self->line);
     WF_TRY(status);
-    status = print(write_ending, self, error);
+    if (wf_is_first(&self->ranks))
+        status = print(write_ending, self, error);
     return self->now.finished
                ? status
                : wf_fail(error, WF_ERR_IO, "the run is not finished; the same command resumes it");
 }
 
-/* It may be a pipe, and so is read once. */
-static wf_status read_configuration(const request *asked, wf_input *input, char **text,
-                                    wf_error *error) {
+/* It may be a pipe, and so is read once, by the first rank. */
+static wf_status read_configuration(job *self, wf_input *input, char **text, wf_error *error) {
+    const request *asked = self->asked;
     if (asked->operand_count != 1 || asked->outputs.count > 1)
         return wf_fail(
             error, WF_ERR_INPUT,
             "train takes one configuration and one folder, as in: wayfare train small.json -o run");
     wf_input file = input_for(asked, asked->operands[0]);
     *input = (wf_input){.path = file.path};
-    WF_TRY(wf_blame(file.path, wf_read_bytes(&file, text, &input->length, error), error));
+    if (wf_is_first(&self->ranks))
+        WF_TRY(wf_blame(file.path, wf_read_bytes(&file, text, &input->length, error), error));
+    WF_TRY(wf_broadcast(&self->ranks, text, &input->length, error));
     input->data = *text;
-    return WF_OK;
+    wf_configuration configuration;
+    wf_status status = wf_configuration_read(&configuration, input, asked->outputs.names[0], error);
+    self->folder = configuration.output;
+    wf_configuration_free(&configuration);
+    return status;
+}
+
+static wf_status take_part(job *self, wf_error *error) {
+    WF_TRY(join_launch(&self->launch, error));
+    WF_TRY(wf_join(&self->ranks, self->launch.end ? &self->launch.world : NULL, error));
+    wf_input input;
+    char *text = NULL;
+    wf_status status =
+        wf_leave(&self->ranks, read_configuration(self, &input, &text, error), error);
+    if (status == WF_OK)
+        status = train(self, &input, error);
+    free(text);
+    return status;
 }
 
 int run_train(const request *asked) {
     wf_error error;
-    wf_input input;
-    char *text = NULL;
-    wf_status status = read_configuration(asked, &input, &text, &error);
-    if (status == WF_OK)
-        status = train(&(job){.asked = asked}, &input, &error);
-    free(text);
-    return conclude(status, &error);
+    job self = {.asked = asked};
+    wf_status status = take_part(&self, &error);
+    /* The launcher's status is then the first rank's, and no rank's exit cuts its message short. */
+    int code = self.launch.world.rank == 0 ? conclude(status, &error) : 0;
+    if (self.launch.end)
+        self.launch.end();
+    return code;
 }

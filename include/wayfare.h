@@ -795,12 +795,26 @@ typedef struct {
 /* Runs on the calling thread after each step. Nonzero ends the run at a checkpoint. */
 typedef int wf_training_fn(const wf_training_progress *progress, void *user);
 
+/* Processes that share a run, as MPI's do. Both calls are collective, and come from the thread that
+ * called wf_train. Rank r's part of an array is the items from edges[r] up to edges[r + 1]. */
+typedef struct {
+    int32_t rank, size;
+    /* Copies each rank's part to all the others. */
+    void (*share)(void *items, size_t item_size, const size_t *edges, void *user);
+    /* Leaves in each rank's own part that part's sum over all ranks. It may spoil the others. */
+    void (*sum)(float *values, const size_t *edges, void *user);
+    void *user;
+} wf_communicator;
+
 /* Zero the fields that are not used. */
 typedef struct {
     const char *output; /* the run's folder, in place of the configuration's */
     int32_t threads;    /* 0 means all; with the same number, a run repeats exactly */
     wf_training_fn *on_progress;
     void *user;
+    /* Every rank calls wf_train with the same configuration, and gets the same model or failure.
+     * Only rank 0 uses the folder. Any rank's callback may end the run. */
+    const wf_communicator *communicator;
 } wf_training;
 
 /* Trains a model as a JSON configuration says, or goes on from the checkpoint in its folder. The

@@ -42,7 +42,11 @@ static wf_status save_checkpoint(const wf_run *run, wf_arena *arena, wf_error *e
                            tensors, count + 1, error);
 }
 
-wf_status wf_save_run(const wf_run *run, wf_error *error) {
+wf_status wf_save_run(wf_run *run, wf_error *error) {
+    if (blocks_kept(run) == BLOCKS)
+        WF_TRY(wf_share_optimiser(run, error));
+    if (!wf_is_first(&run->ranks))
+        return WF_OK;
     wf_arena arena = {0};
     wf_status status = save_checkpoint(run, &arena, error);
     wf_arena_free(&arena);
@@ -92,6 +96,6 @@ static wf_status take_checkpoint(const wf_safetensors *file, void *context, wf_e
 }
 
 wf_status wf_resume_run(wf_run *run, wf_error *error) {
-    return wf_load_if_saved(wf_path_in(run->configuration.output.text, FILE_NAME).text, KIND,
-                            take_checkpoint, run, error);
+    return wf_load_if_saved(&run->ranks, wf_path_in(run->configuration.output.text, FILE_NAME).text,
+                            KIND, take_checkpoint, run, error);
 }

@@ -90,8 +90,7 @@ int32_t wf_label_size(const int16_t *label) {
     return size;
 }
 
-/* Tells one shelf's labels from another's. */
-static uint64_t fingerprint(const wf_shelf *shelf) {
+uint64_t wf_shelf_fingerprint(const wf_shelf *shelf) {
     uint64_t print = 0;
     for (int32_t i = 0; i < shelf->count; i++) {
         const wf_problem *problem = shelf->problems[i];
@@ -110,7 +109,7 @@ static wf_file_path label_file(const wf_corpus *corpus, const wf_labelling_job *
     char name[96];
     snprintf(name, sizeof name, "labels-%s%s%" PRIu64 "-%" PRId64 ".safetensors",
              corpus->held_out ? "held-out-" : "", corpus->vehicles ? "cvrp" : "tsp",
-             corpus->shelf.count ? fingerprint(&corpus->shelf) : (uint64_t)corpus->stops,
+             corpus->shelf.count ? wf_shelf_fingerprint(&corpus->shelf) : (uint64_t)corpus->stops,
              job->iterations);
     return wf_path_in(job->folder, name);
 }
@@ -119,6 +118,7 @@ typedef struct {
     wf_corpus *corpus;
     wf_options options;
     int32_t done;
+    int32_t first; /* of this rank's part of a round */
     _Atomic bool failed;
 } labeller;
 
@@ -159,9 +159,9 @@ static wf_status take_labels(const wf_safetensors *file, void *context, wf_error
 static void label_one(void *context, int32_t index, int32_t worker) {
     (void)worker;
     labeller *self = context;
-    int16_t *label = (int16_t *)wf_label_of(self->corpus, self->done + index);
+    int16_t *label = (int16_t *)wf_label_of(self->corpus, self->first + index);
     wf_problem *made = NULL;
-    const wf_problem *problem = wf_corpus_problem(self->corpus, self->done + index, &made);
+    const wf_problem *problem = wf_corpus_problem(self->corpus, self->first + index, &made);
     wf_plan *plan = NULL;
     if (problem && wf_solve(problem, &self->options, &plan, NULL) == WF_OK) {
         wf_sketch names = {.depot = wf_depot(problem)};
@@ -179,6 +179,22 @@ static void label_one(void *context, int32_t index, int32_t worker) {
     wf_problem_free(made);
 }
 
+static wf_status label_round(labeller *self, const wf_labelling_job *job, int32_t count,
+                             wf_error *error) {
+    const wf_corpus *corpus = self->corpus;
+    wf_parts parts;
+    wf_split_evenly(job->ranks, (size_t)count, &parts);
+    const size_t *own = parts.at + job->ranks->world.rank;
+    self->first = self->done + (int32_t)own[0];
+    wf_parallel_for(job->team, (int32_t)(own[1] - own[0]), label_one, self);
+    if (self->failed)
+        return wf_out_of_memory(error);
+    WF_TRY(wf_share(job->ranks, (int16_t *)wf_label_of(corpus, self->done),
+                    (size_t)corpus->longest * sizeof(int16_t), &parts, error));
+    self->done += count;
+    return job->report(job->context, self->done, corpus->count, error);
+}
+
 wf_status wf_label_corpus(wf_corpus *corpus, const wf_labelling_job *job, wf_error *error) {
     for (int32_t i = 0; i < WF_MAX(corpus->shelf.count, 1); i++)
         corpus->longest =
@@ -193,17 +209,13 @@ wf_status wf_label_corpus(wf_corpus *corpus, const wf_labelling_job *job, wf_err
     self.options.iterations = job->iterations;
     self.options.threads = 1;
     wf_file_path path = label_file(corpus, job);
-    WF_TRY(wf_load_if_saved(path.text, KIND, take_labels, &self, error));
-    double saved = wf_now();
+    WF_TRY(wf_load_if_saved(job->ranks, path.text, KIND, take_labels, &self, error));
+    double round = LABELS_PER_THREAD * wf_team_size(job->team), saved = wf_now();
+    WF_TRY(wf_add_up(job->ranks, &round, error));
     for (bool going = self.done < corpus->count; going;) {
-        int32_t count =
-            WF_MIN(LABELS_PER_THREAD * wf_team_size(job->team), corpus->count - self.done);
-        wf_parallel_for(job->team, count, label_one, &self);
-        if (self.failed)
-            return wf_out_of_memory(error);
-        self.done += count;
-        going = job->goes_on(job->context, self.done, corpus->count) && self.done < corpus->count;
-        if (going && wf_now() < saved + SECONDS_BETWEEN_SAVES)
+        WF_TRY(label_round(&self, job, WF_MIN((int32_t)round, corpus->count - self.done), error));
+        going = !*job->cancelled && self.done < corpus->count;
+        if (!wf_is_first(job->ranks) || (going && wf_now() < saved + SECONDS_BETWEEN_SAVES))
             continue;
         wf_stored_tensor paths = {"paths", WF_STORED_I16, self.done, corpus->longest,
                                   corpus->labels};

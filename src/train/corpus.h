@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "policy/sketch.h"
+#include "train/ranks.h"
 
 /* A user's problems, in the order of their file names. */
 typedef struct {
@@ -14,6 +15,9 @@ typedef struct {
 /* Free it whatever the outcome. */
 wf_status wf_shelf_read(wf_shelf *shelf, const char *folder, bool vehicles, wf_error *error);
 void wf_shelf_free(wf_shelf *shelf);
+
+/* Tells one shelf from another. */
+uint64_t wf_shelf_fingerprint(const wf_shelf *shelf);
 
 /* Numbered instances: those of a shelf, or generated ones, which no evaluation's seed gives. */
 typedef struct {
@@ -37,12 +41,14 @@ int32_t wf_label_size(const int16_t *label);
 typedef struct {
     const char *folder; /* keeps the labels between runs */
     int64_t iterations;
+    wf_ranks *ranks;
     wf_team *team;
-    bool (*goes_on)(void *context, int32_t done, int32_t total);
+    wf_status (*report)(void *context, int32_t done, int32_t total, wf_error *error);
     void *context;
+    const bool *cancelled; /* which a report may set, on all ranks alike */
 } wf_labelling_job;
 
-/* Ends early, without failing, where the job does not go on. */
+/* Ends early, without failing, where the job is cancelled. */
 wf_status wf_label_corpus(wf_corpus *corpus, const wf_labelling_job *job, wf_error *error);
 
 #endif

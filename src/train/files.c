@@ -62,20 +62,34 @@ wf_status wf_save_tensors(const char *path, const char *kind, json_t *settings,
     return write_encoded(status, &file, &(wf_output){.path = path}, error);
 }
 
-wf_status wf_load_if_saved(const char *path, const char *kind, wf_tensors_fn *take, void *context,
-                           wf_error *error) {
-    if (access(path, F_OK) != 0 && errno == ENOENT)
-        return WF_OK;
-    contents file = {0};
+static wf_status take_contents(contents file, const char *kind, wf_tensors_fn *take, void *context,
+                               wf_error *error) {
     wf_safetensors tensors = {0};
-    wf_status status = wf_read_bytes(&(wf_input){.path = path}, &file.bytes, &file.length, error);
-    if (status == WF_OK)
-        status = wf_safetensors_decode(&tensors, file.bytes, file.length, error);
+    wf_status status = wf_safetensors_decode(&tensors, file.bytes, file.length, error);
     if (status == WF_OK)
         status = strcmp(tensors.kind, kind) == 0
                      ? take(&tensors, context, error)
                      : wf_fail(error, WF_ERR_INPUT, "it does not hold a run's %s", kind);
     wf_safetensors_free(&tensors);
+    return status;
+}
+
+wf_status wf_load_if_saved(wf_ranks *ranks, const char *path, const char *kind, wf_tensors_fn *take,
+                           void *context, wf_error *error) {
+    contents file = {0};
+    wf_status status = WF_OK;
+    bool saved = wf_is_first(ranks) && (access(path, F_OK) == 0 || errno != ENOENT);
+    WF_TRY(wf_any(ranks, &saved, error));
+    if (!saved)
+        return WF_OK;
+    if (wf_is_first(ranks))
+        status = wf_blame(
+            path, wf_read_bytes(&(wf_input){.path = path}, &file.bytes, &file.length, error),
+            error);
+    if (status == WF_OK)
+        status = wf_broadcast(ranks, &file.bytes, &file.length, error);
+    if (status == WF_OK)
+        status = wf_blame(path, take_contents(file, kind, take, context, error), error);
     free(file.bytes);
-    return wf_blame(path, status, error);
+    return status;
 }

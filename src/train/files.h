@@ -3,6 +3,7 @@
 #define WF_TRAIN_FILES_H
 
 #include "nn/safetensors.h"
+#include "train/ranks.h"
 
 #include <limits.h>
 
@@ -20,8 +21,8 @@ wf_status wf_save_tensors(const char *path, const char *kind, json_t *settings,
 
 typedef wf_status wf_tensors_fn(const wf_safetensors *file, void *context, wf_error *error);
 
-/* Hands the file to `take`, if there is one at `path`. */
-wf_status wf_load_if_saved(const char *path, const char *kind, wf_tensors_fn *take, void *context,
-                           wf_error *error);
+/* Hands the file to `take` on every rank, if the first has one at `path`. */
+wf_status wf_load_if_saved(wf_ranks *ranks, const char *path, const char *kind, wf_tensors_fn *take,
+                           void *context, wf_error *error);
 
 #endif

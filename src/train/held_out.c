@@ -6,15 +6,16 @@
 typedef struct {
     const wf_corpus *corpus;
     wf_options options;
-    double *gaps; /* NAN for want of memory */
+    double *gaps;  /* NAN for want of memory */
+    int32_t first; /* of this rank's instances */
 } measuring;
 
 static void measure_one(void *context, int32_t index, int32_t worker) {
     (void)worker;
     const measuring *self = context;
     wf_problem *made = NULL;
-    const wf_problem *problem = wf_corpus_problem(self->corpus, index, &made);
-    const int16_t *label = wf_label_of(self->corpus, index);
+    const wf_problem *problem = wf_corpus_problem(self->corpus, self->first + index, &made);
+    const int16_t *label = wf_label_of(self->corpus, self->first + index);
     wf_plan *plan = NULL;
     self->gaps[index] = NAN;
     if (problem && wf_solve(problem, &self->options, &plan, NULL) == WF_OK) {
@@ -41,17 +42,22 @@ static wf_policy_options search_for(const wf_stage *stage) {
 
 wf_status wf_measure_gap(wf_run *run, double *gap, wf_error *error) {
     int32_t count = run->held_out.count;
-    measuring self = {&run->held_out, wf_options_default(), calloc((size_t)count, sizeof(double))};
+    wf_parts parts;
+    wf_split_evenly(&run->ranks, (size_t)count, &parts);
+    int32_t first = (int32_t)parts.at[run->ranks.world.rank];
+    int32_t own = (int32_t)parts.at[run->ranks.world.rank + 1] - first;
+    measuring self = {&run->held_out, wf_options_default(), calloc((size_t)count, sizeof(double)),
+                      first};
     if (!self.gaps)
         return wf_out_of_memory(error);
     self.options.method = WF_METHOD_POLICY;
     self.options.threads = 1;
     self.options.policy = search_for(wf_stage_of(run));
     self.options.policy.model = run->model;
-    wf_parallel_for(run->team, count, measure_one, &self);
+    wf_parallel_for(run->team, own, measure_one, &self);
     *gap = 0;
-    for (int32_t i = 0; i < count; i++)
+    for (int32_t i = 0; i < own; i++)
         *gap += self.gaps[i] / count;
     free(self.gaps);
-    return isnan(*gap) ? wf_out_of_memory(error) : WF_OK;
+    return isnan(*gap) ? wf_out_of_memory(error) : wf_add_up(&run->ranks, gap, error);
 }

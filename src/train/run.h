@@ -24,6 +24,7 @@ typedef struct {
     wf_configuration configuration;
     wf_training training;
     wf_backend backend;
+    wf_ranks ranks;
     wf_team *team;
     wf_shelf shelf;
     wf_corpus held_out;
@@ -55,11 +56,15 @@ wf_real *wf_new_block(const wf_model *model);
 /* One batch, and one update of the weights. */
 wf_status wf_take_step(wf_run *run, wf_error *error);
 
+/* A rank updates only its own part of the weights, and so holds only that part of the optimiser's
+ * state until this is called. */
+wf_status wf_share_optimiser(wf_run *run, wf_error *error);
+
 /* The mean gap to the classical solver on the held-out instances, by the stage's own search. */
 wf_status wf_measure_gap(wf_run *run, double *gap, wf_error *error);
 
 /* Writes the checkpoint, then the model and the learning curve. */
-wf_status wf_save_run(const wf_run *run, wf_error *error);
+wf_status wf_save_run(wf_run *run, wf_error *error);
 
 /* Takes up the folder's checkpoint. The model stays NULL where there is none. */
 wf_status wf_resume_run(wf_run *run, wf_error *error);

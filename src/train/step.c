@@ -8,12 +8,19 @@
 
 enum { MOST_IN_PASS = 64 };
 
+/* Each rank sums and updates a run of whole tensors. */
+typedef struct {
+    wf_parts cells;
+    int32_t first, count; /* this rank's tensors */
+} division;
+
 typedef struct {
     wf_run *run;
     const wf_stage *stage;
     const wf_corpus *corpus;
-    int32_t pass_size, passes;
-    double *squares; /* of each tensor's gradient */
+    int32_t pass_size, own_passes;
+    division division;
+    double *squares; /* of the gradient of each of this rank's tensors */
     wf_update update;
 } step;
 
@@ -54,9 +61,10 @@ static void take_passes(void *context, int32_t index, int32_t worker) {
     const step *self = context;
     wf_shard *shard = &self->run->shards[index];
     shard->loss = 0;
-    for (int32_t pass = index; pass < self->passes; pass += wf_team_size(self->run->team)) {
+    const wf_communicator *world = &self->run->ranks.world;
+    for (int32_t turn = index; turn < self->own_passes; turn += wf_team_size(self->run->team)) {
         wf_problem *made[MOST_IN_PASS] = {NULL};
-        shard->failed |= !take_pass(self, pass, shard, made);
+        shard->failed |= !take_pass(self, world->rank + turn * world->size, shard, made);
         wf_workspace_reset(&shard->workspace);
         for (int32_t i = 0; i < self->pass_size; i++)
             wf_problem_free(made[i]);
@@ -76,6 +84,48 @@ static double rate_for(const wf_stage *stage, const wf_tensor_entry *tensor) {
     }
 }
 
+/* In rough proportion to the time that its update takes. */
+static double work_for(const wf_stage *stage, const wf_tensor_entry *tensor) {
+    wf_parameter place = tensor->place;
+    double cells = rate_for(stage, tensor) > 0 ? (double)wf_padded_size(place) : 0;
+    return stage->muon && tensor->hidden ? cells * WF_MIN(place.rows, place.columns) : cells;
+}
+
+/* Frozen tensors at either end are nobody's, and so are not exchanged. */
+static void divide(const wf_run *run, division *out) {
+    const wf_layout_of_weights *layout = &run->model->layout;
+    const wf_communicator *world = &run->ranks.world;
+    const wf_stage *stage = wf_stage_of(run);
+    double total = 0, given = 0;
+    int32_t next = 0, end = 0;
+    for (int32_t i = 0; i < layout->count; i++) {
+        double work = work_for(stage, &layout->tensors[i]);
+        total += work;
+        next = total > 0 ? next : i + 1;
+        end = work > 0 ? i + 1 : end;
+    }
+    for (int32_t rank = 0; rank <= world->size; rank++) {
+        int32_t first = next;
+        out->cells.at[rank] =
+            next < layout->count ? layout->tensors[next].place.offset : layout->size;
+        for (; next < end; next++) {
+            double work = work_for(stage, &layout->tensors[next]);
+            if (given + work / 2 > total * (rank + 1) / world->size)
+                break;
+            given += work;
+        }
+        if (rank == world->rank)
+            out->first = first, out->count = next - first;
+    }
+}
+
+wf_status wf_share_optimiser(wf_run *run, wf_error *error) {
+    division parts;
+    divide(run, &parts);
+    WF_TRY(wf_share(&run->ranks, run->means, sizeof(wf_real), &parts.cells, error));
+    return wf_share(&run->ranks, run->squares, sizeof(wf_real), &parts.cells, error);
+}
+
 /* Sums a tensor's gradient in the first shard, and clears the others. */
 static void gather_gradient(void *context, int32_t index, int32_t worker) {
     const step *self = context;
@@ -83,18 +133,28 @@ static void gather_gradient(void *context, int32_t index, int32_t worker) {
     const wf_tensor_entry *tensor = &self->run->model->layout.tensors[index];
     if (rate_for(self->stage, tensor) == 0)
         return;
-    wf_workspace *workspace = &shards[worker].workspace;
-    const wf_backend *backend = workspace->backend;
+    const wf_backend *backend = shards[worker].workspace.backend;
     size_t count = wf_padded_size(tensor->place);
-    wf_real *sum = shards->gradient + tensor->place.offset, square = 0;
-    for (int32_t i = 1; i < WF_MIN(wf_team_size(self->run->team), self->passes); i++) {
+    wf_real *sum = shards->gradient + tensor->place.offset;
+    for (int32_t i = 1; i < WF_MIN(wf_team_size(self->run->team), self->own_passes); i++) {
         backend->blend(sum, 1, sum, 1, shards[i].gradient + tensor->place.offset, count);
         backend->clear(shards[i].gradient + tensor->place.offset, count * sizeof *sum);
     }
+}
+
+static void square_gradient(void *context, int32_t index, int32_t worker) {
+    const step *self = context;
+    wf_shard *shards = self->run->shards;
+    const wf_tensor_entry *tensor = &self->run->model->layout.tensors[self->division.first + index];
+    if (rate_for(self->stage, tensor) == 0)
+        return;
+    wf_workspace *workspace = &shards[worker].workspace;
+    const wf_backend *backend = workspace->backend;
+    wf_real *sum = shards->gradient + tensor->place.offset, square = 0;
     wf_real *total = wf_take_zeroed(workspace, 1, sizeof *total);
     shards[worker].failed |= !total;
     if (total) {
-        backend->add_dot(total, sum, sum, count);
+        backend->add_dot(total, sum, sum, wf_padded_size(tensor->place));
         backend->copy(&square, total, sizeof square);
     }
     self->squares[index] = square;
@@ -104,7 +164,7 @@ static void gather_gradient(void *context, int32_t index, int32_t worker) {
 static void update_tensor(void *context, int32_t index, int32_t worker) {
     const step *self = context;
     wf_run *run = self->run;
-    const wf_tensor_entry *tensor = &run->model->layout.tensors[index];
+    const wf_tensor_entry *tensor = &run->model->layout.tensors[self->division.first + index];
     wf_update update = self->update;
     update.rate *= rate_for(self->stage, tensor);
     if (update.rate == 0)
@@ -139,15 +199,35 @@ static bool any_failed(const wf_run *run) {
     return failed;
 }
 
+/* Leaves this rank's part of the whole batch's gradient in its first shard, and zeros beside it. */
+static wf_status find_gradient(step *self, wf_error *error) {
+    wf_run *run = self->run;
+    wf_parallel_for(run->team, wf_team_size(run->team), take_passes, self);
+    if (any_failed(run))
+        return wf_out_of_memory(error);
+    wf_parallel_for(run->team, run->model->layout.count, gather_gradient, self);
+    wf_real *gradient = run->shards->gradient;
+    WF_TRY(wf_sum_parts(&run->ranks, gradient, &self->division.cells, error));
+    const size_t *edges = self->division.cells.at, *own = edges + run->ranks.world.rank;
+    run->backend.clear(gradient + edges[0], (own[0] - edges[0]) * sizeof *gradient);
+    run->backend.clear(gradient + own[1],
+                       (edges[run->ranks.world.size] - own[1]) * sizeof *gradient);
+    run->loss_sum = wf_is_first(&run->ranks) ? run->loss_sum : 0;
+    for (int32_t i = 0; i < wf_team_size(run->team); i++)
+        run->loss_sum += run->shards[i].loss;
+    return wf_add_up(&run->ranks, &run->loss_sum, error);
+}
+
 static wf_status descend(step *self, wf_error *error) {
     wf_run *run = self->run;
     const wf_stage *stage = self->stage;
-    int32_t tensors = run->model->layout.count;
-    wf_parallel_for(run->team, wf_team_size(run->team), take_passes, self);
-    wf_parallel_for(run->team, tensors, gather_gradient, self);
+    int32_t tensors = self->division.count;
+    WF_TRY(find_gradient(self, error));
+    wf_parallel_for(run->team, tensors, square_gradient, self);
     double square = 0;
     for (int32_t i = 0; i < tensors; i++)
         square += self->squares[i];
+    WF_TRY(wf_add_up(&run->ranks, &square, error));
     if (!isfinite(square))
         return wf_fail(error, WF_ERR_INPUT,
                        "stage %d diverged at step %lld; lower its rate, and use a new folder",
@@ -159,7 +239,10 @@ static wf_status descend(step *self, wf_error *error) {
                     .square_decay = stage->muon ? 0.95 : 0.999,
                     .gradient_scale = 1 / fmax(stage->batch, sqrt(square) / stage->clip)};
     wf_parallel_for(run->team, tensors, update_tensor, self);
-    return any_failed(run) ? wf_out_of_memory(error) : WF_OK;
+    if (any_failed(run))
+        return wf_out_of_memory(error);
+    return wf_share(&run->ranks, run->model->weights, sizeof(wf_real), &self->division.cells,
+                    error);
 }
 
 wf_status wf_take_step(wf_run *run, wf_error *error) {
@@ -172,12 +255,13 @@ wf_status wf_take_step(wf_run *run, wf_error *error) {
         int32_t fitting = run->shards->workspace.backend->pass_nodes / stage->stops[size];
         self.pass_size = WF_MAX(1, WF_MIN(WF_MIN(fitting, stage->batch / 4), MOST_IN_PASS));
     }
-    self.passes = (stage->batch + self.pass_size - 1) / self.pass_size;
+    const wf_communicator *world = &run->ranks.world;
+    int32_t passes = (stage->batch + self.pass_size - 1) / self.pass_size;
+    self.own_passes = passes / world->size + (world->rank < passes % world->size);
+    divide(run, &self.division);
     self.squares = calloc((size_t)run->model->layout.count, sizeof *self.squares);
     wf_status status = self.squares ? descend(&self, error) : wf_out_of_memory(error);
     free(self.squares);
-    for (int32_t i = 0; i < wf_team_size(run->team); i++)
-        run->loss_sum += run->shards[i].loss;
     run->loss_count += stage->batch;
     run->instances += stage->batch;
     run->step++;

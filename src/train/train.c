@@ -21,7 +21,8 @@ wf_real *wf_new_block(const wf_model *model) {
     return block ? memset(block, 0, bytes) : NULL;
 }
 
-static bool report(wf_run *run, const char *activity, int64_t done, int64_t total) {
+static wf_status report(wf_run *run, const char *activity, int64_t done, int64_t total,
+                        wf_error *error) {
     wf_training_progress *progress = &run->progress;
     progress->activity = activity;
     progress->stage = WF_MIN(run->stage + 1, progress->stages);
@@ -31,16 +32,21 @@ static bool report(wf_run *run, const char *activity, int64_t done, int64_t tota
     if (run->training.on_progress && run->training.on_progress(progress, run->training.user))
         run->cancelled = true;
     progress->measured = false;
-    return !run->cancelled;
+    return wf_any(&run->ranks, &run->cancelled, error);
 }
 
-static bool report_labels(void *run, int32_t done, int32_t total) {
-    return report(run, "labelling", done, total);
+static wf_status report_labels(void *run, int32_t done, int32_t total, wf_error *error) {
+    return report(run, "labelling", done, total, error);
 }
 
 static wf_status label(wf_run *run, wf_corpus *corpus, int64_t iterations, wf_error *error) {
-    wf_labelling_job job = {run->configuration.output.text, iterations, run->team, report_labels,
-                            run};
+    wf_labelling_job job = {run->configuration.output.text,
+                            iterations,
+                            &run->ranks,
+                            run->team,
+                            report_labels,
+                            run,
+                            &run->cancelled};
     return run->cancelled ? WF_OK : wf_label_corpus(corpus, &job, error);
 }
 
@@ -145,8 +151,10 @@ static wf_status run_stage(wf_run *run, wf_error *error) {
         run->seconds += wf_now() - began;
         if (run->step % stage->measure_every == 0 || run->step == stage->steps)
             WF_TRY(measure(run, error));
-        report(run, WF_LOSS_NAMES[stage->loss], run->step, stage->steps);
-        if (run->step < stage->steps && began > saved + SECONDS_BETWEEN_CHECKPOINTS) {
+        WF_TRY(report(run, WF_LOSS_NAMES[stage->loss], run->step, stage->steps, error));
+        bool due = wf_is_first(&run->ranks) && began > saved + SECONDS_BETWEEN_CHECKPOINTS;
+        WF_TRY(wf_any(&run->ranks, &due, error));
+        if (run->step < stage->steps && due) {
             WF_TRY(wf_save_run(run, error));
             saved = began;
         }
@@ -189,6 +197,31 @@ static wf_status claim_folder(const char *folder, int *lock, wf_error *error) {
     return wf_fail(error, WF_ERR_IO, "cannot use it as the run's folder: %s", strerror(errno));
 }
 
+static uint64_t fingerprint(const void *data, size_t length) {
+    uint64_t print = 0;
+    for (const unsigned char *byte = data; length > 0; length--)
+        print = wf_hash(print + *byte++ + 1);
+    return print;
+}
+
+/* Each rank has read these for itself, perhaps from a disk of its own. */
+static wf_status compare_inputs(wf_run *run, wf_error *error) {
+    const wf_model *initial = run->configuration.initial;
+    if (run->ranks.world.size == 1)
+        return WF_OK;
+    char *settings = json_dumps(run->configuration.root, JSON_SORT_KEYS);
+    if (!settings)
+        return wf_out_of_memory(error);
+    uint64_t print = fingerprint(settings, strlen(settings));
+    free(settings);
+    WF_TRY(wf_check_same(&run->ranks, print, "settings", error));
+    print = initial ? fingerprint(initial->weights, initial->layout.size * sizeof(wf_real)) : 0;
+    WF_TRY(wf_check_same(&run->ranks, print, "initial weights", error));
+    WF_TRY(wf_check_same(&run->ranks, wf_shelf_fingerprint(&run->shelf), "instances", error));
+    /* The folder is not made for a run that some rank refuses. */
+    return wf_any(&run->ranks, &(bool){false}, error);
+}
+
 static wf_status train(wf_run *run, const wf_input *input, int *lock, wf_error *error) {
     wf_configuration *configuration = &run->configuration;
     WF_TRY(wf_configuration_read(configuration, input, run->training.output, error));
@@ -197,8 +230,10 @@ static wf_status train(wf_run *run, const wf_input *input, int *lock, wf_error *
     if (configuration->instances.text[0])
         WF_TRY(wf_shelf_read(&run->shelf, configuration->instances.text,
                              configuration->model.shape.vehicles, error));
+    WF_TRY(compare_inputs(run, error));
     const char *folder = configuration->output.text;
-    WF_TRY(wf_blame(folder, claim_folder(folder, lock, error), error));
+    if (wf_is_first(&run->ranks))
+        WF_TRY(wf_blame(folder, claim_folder(folder, lock, error), error));
     WF_TRY(wf_resume_run(run, error));
     run->progress =
         (wf_training_progress){.stages = configuration->stage_count, .loss = NAN, .gap = NAN};
@@ -226,15 +261,19 @@ wf_status wf_train(const wf_input *configuration, const wf_training *training,
                    wf_training_progress *last, wf_model **out, wf_error *error) {
     if (out)
         *out = NULL;
+    wf_ranks ranks;
+    WF_TRY(wf_join(&ranks, training ? training->communicator : NULL, error));
     if (training && training->threads < 0)
-        return wf_fail(error, WF_ERR_INPUT, "threads must not be negative");
+        return wf_leave(&ranks, wf_fail(error, WF_ERR_INPUT, "threads must not be negative"),
+                        error);
     wf_run *run = calloc(1, sizeof *run);
     if (!run)
-        return wf_out_of_memory(error);
+        return wf_leave(&ranks, wf_out_of_memory(error), error);
+    run->ranks = ranks;
     run->training = training ? *training : (wf_training){0};
     run->team = wf_team_create(run->training.threads ? run->training.threads : wf_core_count());
     int lock = -1;
-    wf_status status = train(run, configuration, &lock, error);
+    wf_status status = wf_leave(&run->ranks, train(run, configuration, &lock, error), error);
     if (last)
         *last = run->progress;
     if (status == WF_OK && out)

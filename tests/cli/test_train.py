@@ -4,6 +4,7 @@ import csv
 import json
 import signal
 import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -90,3 +91,20 @@ def test_bad_usage_and_other_runs_folders(wayfare, tiny):
     assert "another configuration" in wayfare.run(*TRAIN, "-o", "run", status=2).stderr
     wayfare.write("run/checkpoint.safetensors", "damaged")
     assert "run/checkpoint.safetensors: " in wayfare.run(*TRAIN, "-o", "run", status=2).stderr
+
+
+def test_every_loss_at_500_stops_needs_far_less_than_4_gigabytes(wayfare, tiny):
+    """Memory does not grow with the steps, the batch or the attempts, so those are few."""
+    stages = tiny()["stages"]
+    for stage in stages:
+        stage |= {"steps": 1, "batch": 1, "stops": 500, "starts": 200}
+    stages[0]["labels"] = 1
+    held_out = {"count": 1, "stops": 10, "iterations": 20}
+    configuration = tiny("cvrp", model={"decoder_hidden": 64}, stages=stages, held_out=held_out)
+    wayfare.write("tiny.json", json.dumps(configuration))
+    # A child's peak begins at its parent's size, so a small parent comes between.
+    report = "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:], check=True)\n"
+    report += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    command = [sys.executable, "-c", report, wayfare.program, *TRAIN, "-o", "run"]
+    kilobytes = int(subprocess.check_output(command, cwd=wayfare.folder).split()[-1])
+    assert kilobytes < 1_000_000
