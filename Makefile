@@ -21,6 +21,7 @@ MPI_HEADERS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I mpich
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
+.PHONY: bench-mpi-tools
 .PHONY: build demo install test lint lint-style lint-c test-c test-python format bench \
     bench-assignment-tools bench-matching-tools bench-policy-tools bench-python-tools python \
     wheel tools clean
@@ -86,6 +87,7 @@ format: tools
 bench:
 	$(if $(DATA),,$(error Name the data folder: make bench DATA=folder [SUITE=name] [OPTIONS=...]))
 	@scripts/install-packages $(BENCH_PACKAGES)
+	$(if $(filter mpi,$(or $(SUITE),mpi)),@$(MAKE) bench-mpi-tools)
 	@$(MAKE) build
 	$(if $(filter assignment%,$(or $(SUITE),assignments)),@$(MAKE) bench-assignment-tools)
 	$(if $(filter matching guarantees,$(or $(SUITE),matching)),@$(MAKE) bench-matching-tools)
@@ -120,6 +122,11 @@ bench-policy-tools: build/Makefile $(if $(TORCH_PYTHON),,build/torch-venv/instal
 	        -o $$folder/policy-driver.so bench/policy/driver.c $$folder/libwayfare.a \
 	        -ljansson -lm || exit; \
 	done
+
+# CMake looks for MPI only when it runs.
+bench-mpi-tools:
+	@command -v mpicc >/dev/null || scripts/install-packages $(MPI_PACKAGES)
+	cmake -S . -B build -G "Unix Makefiles"
 
 # The package as a user gets it.
 bench-python-tools: build/bench-venv/installed

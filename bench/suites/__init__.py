@@ -11,6 +11,7 @@ from bench.suites.fleet import LargeFleet, OtherWindows, UniformFleet, Windows, 
 from bench.suites.fleet_scale import FleetScale, FleetThreads
 from bench.suites.large import Large
 from bench.suites.matching import Matching
+from bench.suites.mpi import Mpi
 from bench.suites.no_options import NoOptions
 from bench.suites.policy_speed import PolicySpeed
 from bench.suites.proofs import Proofs
@@ -49,5 +50,7 @@ GROUPS: dict[str, tuple[Suite, ...]] = {
     "assignments": ASSIGNMENTS,
 }
 SUITES = {
-    suite.name: suite for group in (*GROUPS.values(), (Python(), PolicySpeed())) for suite in group
+    suite.name: suite
+    for group in (*GROUPS.values(), (Python(), PolicySpeed(), Mpi()))
+    for suite in group
 }
