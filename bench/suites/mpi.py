@@ -1,6 +1,7 @@
 """Training on two MPI ranks against one process, with one core for each."""
 
 import json
+import math
 import os
 import subprocess
 import tempfile
@@ -17,10 +18,12 @@ from bench.wayfare import WAYFARE
 
 GOAL = 1.8
 STOPS = 100
+# Rounding can change a sampled move, after which the two runs differ a little.
+DRIFT = 0.05
 # The shipped models' stages, and about how many steps of each take one core a second.
 CASES: dict[str, tuple[str, dict[str, object], int]] = {
-    "TSP100, imitation": ("tsp", {"loss": "imitation", "batch": 32, "starts": 6, "labels": 64}, 8),
-    "CVRP100, POMO": ("cvrp", {"loss": "pomo", "batch": 16, "starts": 48}, 6),
+    "TSP100, imitation": ("tsp", {"loss": "imitation", "batch": 32, "starts": 6, "labels": 64}, 14),
+    "CVRP100, POMO": ("cvrp", {"loss": "pomo", "batch": 16, "starts": 48}, 9),
 }
 
 
@@ -67,7 +70,11 @@ class Mpi(Suite):
         self, case: str, data: Data, settings: Settings, peer_runs: list[Run]
     ) -> list[Run]:
         seeds = range(1, settings.seeds + 1)
-        return [train(case, seed, ranks, settings.cap) for seed in seeds for ranks in (1, 2)]
+        runs = [train(case, seed, ranks, settings.cap) for seed in seeds for ranks in (1, 2)]
+        for one, two in zip(runs[::2], runs[1::2], strict=True):
+            if not math.isclose(one.cost, two.cost, rel_tol=DRIFT):
+                raise RuntimeError(f"{case}: the loss is {one.cost}, and {two.cost} on two ranks")
+        return runs
 
     def tables(self, results: Results) -> str:
         header = ["a step of", "one process", "two ranks", f"speed-up (goal {GOAL}x)"]
