@@ -124,6 +124,11 @@ def test_one_ranks_failure_is_reported_once(wayfare, tiny):
     assert "curve.csv" in complaint(status=1)
 
 
+def test_another_mpis_launcher_is_refused(wayfare):
+    launched = os.environ | {"OMPI_COMM_WORLD_SIZE": "2"}
+    assert "started 2 ranks, and MPI sees 1" in wayfare.run(*TRAIN, status=2, env=launched).stderr
+
+
 def test_a_command_without_mpi_says_so(wayfare, tiny):
     wayfare.write("tiny.json", json.dumps(tiny()))
     wayfare.program = shutil.copy(wayfare.program, wayfare.folder)
