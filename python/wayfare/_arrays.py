@@ -34,10 +34,21 @@ def is_sparse(value: object) -> bool:
 
 def _has_mask(value: object) -> bool:
     if isinstance(value, list | tuple):
-        return "numpy.ma" in sys.modules and any(
-            _has_mask(item) for item in value if isinstance(item, np.ndarray)
-        )
+        return "numpy.ma" in sys.modules and any(map(_has_mask, _parts(value)))
     return is_a(value, "numpy.ma", "MaskedArray")
+
+
+def _parts(items: list[Any] | tuple[Any, ...]) -> list[Any]:
+    """The arrays and lists in it. One that begins with a plain number is not searched."""
+    if not items or isinstance(items[0], int | float):
+        return []
+    return [item for item in items if isinstance(item, np.ndarray | list | tuple)]
+
+
+def _masked(value: Any) -> Any:
+    """NumPy keeps masks only one list deep."""
+    nested = isinstance(value, list | tuple) and _has_mask(value)
+    return np.ma.asarray([_masked(item) for item in value] if nested else value)
 
 
 def _from_objects(array: NDArray[Any], name: str) -> Floats:
@@ -53,7 +64,7 @@ def _from_objects(array: NDArray[Any], name: str) -> Floats:
 def numbers(value: Any, name: str, masked: float | None = None) -> NDArray[Any]:
     """An array that the library reads in place. Masked cells become `masked`, or are refused."""
     if type(value) is not np.ndarray and _has_mask(value):
-        both = np.ma.asarray(value)
+        both = _masked(value)
         mask = np.ma.getmaskarray(both)
         if masked is None and mask.any():
             raise ValueError(f"{name} has masked values; fill them in or leave those stops out")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -196,6 +197,11 @@ def _record_of_pairs(costs: Costs, pairs: Any, maximize: bool, threshold: float 
     return _Record(partners[0].tobytes(), partners[1].tobytes(), None, None, maximize, limit)
 
 
+def _is_labelled_otherwise(first: Costs, second: Costs) -> bool:
+    sides = (first.row_ids, second.row_ids), (first.col_ids, second.col_ids)
+    return any(one and other and one != other for one, other in sides)
+
+
 def check_assignment(
     cost: Any,
     matching: Any,
@@ -209,6 +215,8 @@ def check_assignment(
     `matching` is (rows, cols), a file or an Assignment. An objective that it stores comes first.
     """
     costs = as_costs(cost)
+    if isinstance(matching, Assignment) and _is_labelled_otherwise(matching.costs, costs):
+        matching = io.StringIO(matching.to_text("json"))
     if isinstance(matching, Assignment):
         record = matching._record
     elif _files.is_file(matching):

@@ -6,8 +6,10 @@ import math
 import os
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, Unpack, overload
+
+import numpy as np
 
 from . import _arrays, _core, _files
 from ._errors import NoPlan
@@ -29,6 +31,16 @@ def _solve_group(problems: list[Problem], search: dict[str, Any], report: Any = 
     if raised is not None:
         raise raised
     return answers
+
+
+def _collect(problems: Iterable[Any]) -> list[Any]:
+    """A generator may fill one array or frame again and again."""
+    if not isinstance(problems, Iterator):
+        return list(problems)
+    return [
+        each.copy() if isinstance(each, np.ndarray) or _arrays.is_frame(each) else each
+        for each in problems
+    ]
 
 
 class _Batch:
@@ -176,9 +188,11 @@ def solve_many(
         raise ValueError(f"errors cannot be {errors!r}; it must be return|raise")
     if _files.is_file(problems) or _arrays.is_frame(problems):
         raise TypeError("solve_many takes a list of problems; for one, there is solve")
+    if isinstance(problems, Mapping):
+        raise TypeError("solve_many takes a list of problems; give the dictionary's values()")
     settings, search = split(options)
     _solve_group([], search)  # so that a bad keyword is raised, and only once
-    batch = _Batch(list(problems), settings, search)
+    batch = _Batch(_collect(problems), settings, search)
     try:
         with Watcher(progress, len(batch.inputs)) as report:
             if executor is None:

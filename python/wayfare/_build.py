@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _core, _files
+from . import _arrays, _core, _files, _labels
 from ._options import PROBLEM_KEYWORDS
 
 NO_STOP = -1
@@ -74,23 +74,36 @@ def _read_frame(frame: Any, matrix: Any, given: dict[str, Any], reading: dict[st
     return handle
 
 
+def _align_tables(stops: Any, given: dict[str, Any]) -> None:
+    for name in ("matrix", "durations"):
+        if _arrays.is_frame(given.get(name)):
+            given[name] = _labels.label_both_sides(given[name], name)
+            if _arrays.is_frame(stops):
+                given[name] = _labels.align_matrix(given[name], _with_index(stops), name)
+
+
+def _with_index(frame: Any) -> Any:
+    """Each named level of the index counts as a column."""
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    return frame.reset_index(levels) if levels else frame
+
+
 def create(stops: Any, given: dict[str, Any]) -> tuple[object, Any]:
     """A new handle, and the frame that it came from. Takes the keywords it uses out of `given`."""
+    _align_tables(given.get("latlon") if stops is None else stops, given)
     latlon, matrix = given.pop("latlon", None), given.pop("matrix", None)
     reading: dict[str, Any] = {
         name: given.pop(name) for name in ("encoding", "decimal") if name in given
     }
     if stops is not None and latlon is not None:
         raise ValueError("give points or latlon=, not both")
-    if _arrays.is_frame(latlon) and _files.has_labels(latlon.columns):
+    if _arrays.is_frame(latlon) and _files.has_headings(latlon):
         handle, frame = create(latlon, given | {"matrix": matrix, "durations": None})
         if not _core.problem_field(handle, "latlon"):
             raise ValueError("the data frame in latlon= needs columns named lat and lon")
         return handle, frame
-    if _arrays.is_frame(stops) and _files.has_labels(stops.columns):
-        named = stops.index.name is not None and stops.index.name not in stops.columns
-        frame = stops.reset_index() if named else stops
-        return _read_frame(frame, matrix, given, reading), stops.copy()
+    if _arrays.is_frame(stops) and _files.has_headings(stops):
+        return _read_frame(_with_index(stops), matrix, given, reading), stops.copy()
     if _files.is_file(stops):
         return _read(_files.file_source(stops, **reading), matrix, given, reading), None
     table = None if matrix is None else _table_source(matrix, "matrix", reading)
@@ -133,6 +146,8 @@ def _set_limits(handle: object, given: dict[str, Any]) -> None:
 def _set_durations(handle: object, durations: Any) -> None:
     if _files.is_file(durations):
         raise ValueError("a file of durations goes with a file or a data frame of stops")
+    if _arrays.is_frame(durations):
+        durations = _labels.label_both_sides(durations, "durations")
     if _arrays.is_frame(durations) and _files.has_labels(durations.columns):
         ids = _core.problem_ids(handle)
         durations = durations.rename(index=str, columns=str)
@@ -179,6 +194,17 @@ def _set_ends(handle: object, given: dict[str, Any]) -> None:
     if "end" in given and _core.problem_field(handle, "has_vehicles"):
         start = NO_STOP  # so that an end at the depot is refused too, not taken for a loop
     _core.problem_set_ends(handle, is_open, start, end if is_open or "end" in given else NO_STOP)
+
+
+def align_series(handle: object, frame: Any, given: dict[str, Any]) -> None:
+    for name in ("demands", "service", "earliest", "latest"):
+        if _arrays.is_a(given.get(name), "pandas", "Series"):
+            series = given[name]
+            keys = _labels.index_keys(frame) if _arrays.is_frame(frame) else []
+            if _files.has_labels(series.index) and _core.problem_field(handle, "source"):
+                names = _core.problem_field(handle, "names").decode().split("\0")[:-1]
+                keys += [_core.problem_ids(handle), names]
+            given[name] = _labels.align_series(series, keys, name)
 
 
 def set_up(handle: object, given: dict[str, Any]) -> None:

@@ -17,6 +17,19 @@ from ._stored import Stored
 Labels = tuple[str, ...] | None
 
 
+def _holds_long_integers(cost: Any, values: NDArray[Any]) -> bool:
+    if isinstance(cost, list | tuple) and values.dtype.kind == "f":
+        # NumPy makes floats of integers that fit no one type.
+        return bool(np.abs(values).max(initial=0) >= 2**63) and all(
+            isinstance(cell, int) for row in cost for cell in row
+        )
+    dtypes = cost.dtypes if _arrays.is_frame(cost) else [getattr(cost, "dtype", values.dtype)]
+    return any(
+        getattr(dtype, "kind", "f") in "iuO" and getattr(dtype, "itemsize", 0) > 4
+        for dtype in dtypes
+    )
+
+
 def _labels(given: Iterable[object] | None, name: str, count: int) -> Labels:
     labels = None if given is None else tuple(map(str, given))
     if labels is not None and len(labels) != count:
@@ -31,9 +44,19 @@ class Costs(Stored):
     its own labels. An array of float64, float32, int64 or int32 is borrowed, not copied.
     """
 
-    __slots__ = ("_from_integers", "_handle", "_origin", "_values", "col_ids", "row_ids", "shape")
+    __slots__ = (
+        "_from_integers",
+        "_handle",
+        "_keys",
+        "_origin",
+        "_values",
+        "col_ids",
+        "row_ids",
+        "shape",
+    )
     _handle: object
     _from_integers: bool  # of a type that may hold more digits than a double
+    _keys: tuple[Any, Any] | None  # the labels as they were given, which need not be text
     _values: NDArray[Any]
     _origin: tuple[Any, ...] | None  # the file's name, and how it writes CSV
     shape: tuple[int, int]
@@ -51,6 +74,10 @@ class Costs(Stored):
             row_ids = cost.index if row_ids is None and _files.has_labels(cost.index) else row_ids
             if col_ids is None and _files.has_labels(cost.columns):
                 col_ids = cost.columns
+        self._keys = None
+        if row_ids is not None or col_ids is not None:
+            row_ids, col_ids = (None if ids is None else tuple(ids) for ids in (row_ids, col_ids))
+            self._keys = row_ids, col_ids
         if _arrays.is_sparse(cost):
             self._values, self.shape = _arrays.sparse_pairs(cost, "cost"), cost.shape
         else:
@@ -60,9 +87,10 @@ class Costs(Stored):
             self.shape = self._values.shape
         self.row_ids = _labels(row_ids, "row_ids", self.shape[0])
         self.col_ids = _labels(col_ids, "col_ids", self.shape[1])
-        dtype = getattr(cost, "dtype", self._values.dtype)
         self._from_integers = (
-            isinstance(dtype, np.dtype) and dtype.kind in "iuO" and dtype.itemsize > 4
+            cost.dtype.kind in "iuO" and cost.itemsize > 4
+            if type(cost) is np.ndarray
+            else _holds_long_integers(cost, self._values)
         )
         self._origin = None
         self._connect()
@@ -82,7 +110,7 @@ class Costs(Stored):
     def _state(self) -> dict[str, Any]:
         ids = self.row_ids, self.col_ids
         state = {"values": self._values, "shape": self.shape, "ids": ids, "origin": self._origin}
-        return state | {"from_integers": self._from_integers}
+        return state | {"from_integers": self._from_integers, "keys": self._keys}
 
     def _restore(self, state: dict[str, Any]) -> None:
         values = state["values"]
@@ -90,6 +118,7 @@ class Costs(Stored):
         self.shape, self._origin = state["shape"], state["origin"]
         self.row_ids, self.col_ids = state["ids"]
         self._from_integers = state.get("from_integers", False)
+        self._keys = state.get("keys")
         self._connect()
 
     def _chosen(self, rows: _arrays.Indices, cols: _arrays.Indices) -> NDArray[Any]:

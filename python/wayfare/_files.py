@@ -35,16 +35,29 @@ def _csv_source(name: str, text: str) -> Source:
     return name.encode(), f"sep=,\n{text}".encode(), {"decimal": "point"}
 
 
+def has_headings(frame: Any) -> bool:
+    """Whole numbers cannot say which column is which."""
+    return frame.columns.inferred_type not in ("integer", "empty")
+
+
+def _clock(span: Any) -> str:
+    seconds = round(span.total_seconds())
+    minutes, seconds = divmod(abs(seconds), 60)
+    return f"{'-' * (span.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
 def stops_source(frame: Any) -> Source:
-    return _csv_source(FRAME, frame.to_csv(index=False))
+    """A cell that holds a carriage return is quoted only where lines end with one."""
+    frame = frame.copy(deep=False)
+    for place, dtype in enumerate(frame.dtypes):
+        if dtype.kind == "m":
+            frame.isetitem(place, frame.iloc[:, place].map(_clock, na_action="ignore"))
+    return _csv_source(FRAME, frame.to_csv(index=False, lineterminator="\r\n"))
 
 
 def matrix_source(frame: Any, name: str) -> Source:
     """An empty cell would forbid its leg, and NaN must be refused."""
-    only_headed = len(frame) == len(frame.columns) and not has_labels(frame.index)
-    if only_headed and set(frame.index) != set(frame.columns):
-        frame = frame.set_axis(frame.columns)
-    return _csv_source(name, frame.to_csv(index_label="id", na_rep="NaN"))
+    return _csv_source(name, frame.to_csv(index_label="id", na_rep="NaN", lineterminator="\r\n"))
 
 
 def point_to_rows(error: ValueError, source: Source, rows: int) -> None:

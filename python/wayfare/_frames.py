@@ -78,16 +78,20 @@ def plan_frame(plan: Plan) -> pd.DataFrame:
             added.setdefault(name, []).extend(values)
     frame = _own_rows(problem).iloc[added.get("stop", [])].copy()
     for name, values in added.items():
-        frame[f"wayfare_{name}" if name in frame.columns else name] = values
+        heading = name
+        while heading in frame.columns:
+            heading = f"wayfare_{heading}"
+        frame[heading] = values
     return frame
 
 
 def assignment_frame(result: Assignment) -> pd.DataFrame:
     costs, rows, cols = result.costs, result.rows, result.cols
+    row_keys, col_keys = costs._keys or (costs.row_ids, costs.col_ids)
     return pd.DataFrame(
         {
-            "row": np.array(costs.row_ids)[rows] if costs.row_ids else rows,
-            "col": np.array(costs.col_ids)[cols] if costs.col_ids else cols,
+            "row": [row_keys[row] for row in rows] if row_keys else rows,
+            "col": [col_keys[col] for col in cols] if col_keys else cols,
             "cost": costs._chosen(rows, cols),
         }
     )

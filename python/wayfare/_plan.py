@@ -83,7 +83,7 @@ class Plan(Stored):
             stops = _arrays.unpack_indices(self._record.stops)
             stops.flags.writeable = False
             self._routes = self._by_route(stops)
-        return self._routes
+        return list(self._routes)
 
     @property
     def ids(self) -> list[list[str]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from ._plan import Plan
 
 _MOST_LABELLED, _MOST_MARKED = 40, 2000
+# matplotlib would copy these into an SVG, which could then not be opened.
+_NOT_IN_XML = re.compile(r"[\x00-\x09\x0b-\x1f\ufffe\uffff]")
 
 
 def plot_plan(plan: Plan, ax: Axes | None, labels: bool | None) -> Axes:
@@ -39,7 +42,7 @@ def plot_plan(plan: Plan, ax: Axes | None, labels: bool | None) -> Axes:
         names = problem.ids if problem.source else range(len(problem))
         for name, east, north in zip(names, x, y, strict=True):
             ax.annotate(
-                str(name),
+                _NOT_IN_XML.sub(" ", str(name)),
                 (east, north),
                 (3, 3),
                 textcoords="offset points",

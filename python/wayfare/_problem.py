@@ -31,11 +31,14 @@ class Problem(Stored):
             self._handle, self._frame = _build.create_from_points(stops), None
             return
         given = {name: value for name, value in options.items() if value is not None}
+        rows = given.get("latlon") if stops is None else stops
         if isinstance(stops, Problem):
             self._restore(stops._state())
+            rows = self._frame
         else:
             self._handle, self._frame = _build.create(stops, given)
         if given:
+            _build.align_series(self._handle, rows, given)
             _build.set_up(self._handle, given)
 
     def _state(self) -> dict[str, Any]:
