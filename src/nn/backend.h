@@ -34,7 +34,7 @@ typedef struct {
      * which are repeated across wider values. A `direction` of −1 undoes it, and is its gradient.
      */
     void (*rotate)(wf_matrix values, wf_matrix turns, wf_real direction);
-    /* √nodes times the distances within each instance, and −4 ln(that + 0.001). */
+    /* The scaled distances within each instance, and −4 ln(that + 0.001). */
     void (*measure)(wf_matrix distances, wf_matrix nearness, wf_matrix points, int32_t nodes);
 
     /* `log_totals` has an item for each head and query. */

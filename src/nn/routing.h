@@ -6,7 +6,16 @@
 #include "base/random.h"
 #include "nn/operands.h"
 
+#include <math.h>
+
 enum { WF_MOST_NODES = 2048 };
+
+/* A network sees distances times this, so that neighbours are as far apart at any size. It stops
+ * growing at 200 stops and a depot: a policy copes with closer neighbours than it was trained on,
+ * but is lost among greater distances. */
+static inline double wf_distance_scale(int32_t nodes) {
+    return sqrt(nodes < 201 ? nodes : 201);
+}
 
 /* Instances of one size. With vehicles, node 0 is the depot and all have one capacity. */
 typedef struct {

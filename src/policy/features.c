@@ -17,7 +17,7 @@ enum {
 };
 enum { DEPOT_DISTANCE = FLEET_FEATURES };
 
-/* The waves' frequencies, in radians for each unit of √nodes × distance, fall from the first pair
+/* The waves' frequencies, in radians for each unit of scaled distance, fall from the first pair
  * of channels to the last, and their directions turn by the golden angle. */
 #define HIGHEST_FREQUENCY 3.0
 #define FREQUENCY_RANGE 0.05
@@ -68,8 +68,8 @@ static void describe_loads(wf_matrix features, int32_t levels) {
  * it, so that products of channels depend on where two nodes lie from each other. */
 static void describe_turns(wf_matrix turns, wf_shape shape, const wf_real *points, int32_t nodes) {
     for (int32_t pair = 0; pair < shape.width / 2; pair++) {
-        double frequency =
-            HIGHEST_FREQUENCY * pow(FREQUENCY_RANGE, 2.0 * pair / shape.width) * sqrt(nodes);
+        double frequency = HIGHEST_FREQUENCY * pow(FREQUENCY_RANGE, 2.0 * pair / shape.width) *
+                           wf_distance_scale(nodes);
         double across = frequency * cos(GOLDEN_ANGLE * pair),
                up = frequency * sin(GOLDEN_ANGLE * pair);
         for (int32_t node = 0; node < turns.rows; node++) {

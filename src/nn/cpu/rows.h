@@ -155,7 +155,7 @@ static void rotate(wf_matrix values, wf_matrix turns, wf_real direction) {
 }
 
 static void measure(wf_matrix distances, wf_matrix nearness, wf_matrix points, int32_t nodes) {
-    wf_real x[WF_MOST_NODES], y[WF_MOST_NODES], scale = (wf_real)sqrt(nodes);
+    wf_real x[WF_MOST_NODES], y[WF_MOST_NODES], scale = (wf_real)wf_distance_scale(nodes);
     for (int32_t first = 0; first < points.rows; first += nodes) {
         for (int32_t node = 0; node < distances.columns; node++) {
             const wf_real *point = wf_row(points, first + WF_MIN(node, nodes - 1));
