@@ -7,6 +7,7 @@ project(wayfare VERSION ${version} LANGUAGES C DESCRIPTION "Tours, vehicle route
 option(WAYFARE_TESTS "Build the C tests (needs cmocka)" OFF)
 option(WAYFARE_PYTHON "Offer the Python extension, as the target wayfare_python" OFF)
 option(WAYFARE_MPI "Let the command train under mpirun, where MPI is found" ON)
+option(WAYFARE_CUDA "Build the CUDA back end (needs nvcc and cuBLAS)" OFF)
 option(WAYFARE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -113,3 +114,4 @@ if(WAYFARE_TESTS)
   target_compile_definitions(test_nn_gradients PRIVATE WF_NN_DOUBLES)
   target_compile_options(test_nn_gradients PRIVATE -Wno-psabi)
 endif()
+include(cmake/cuda.cmake)

@@ -6,14 +6,14 @@ PYTHON ?= /usr/bin/python3
 
 BUILD_PACKAGES = gcc libc6-dev cmake libjansson-dev coinor-libclp-dev
 MPI_PACKAGES = mpich libmpich-dev
-TEST_PACKAGES = $(BUILD_PACKAGES) clang-format clang-tidy libcmocka-dev pkgconf python3-dev \
+TEST_PACKAGES = $(BUILD_PACKAGES) clang-format clang-tidy g++ libcmocka-dev pkgconf python3-dev \
     python3-venv $(MPI_PACKAGES)
 BENCH_PACKAGES = $(BUILD_PACKAGES) python3 python3-venv time
 
 C_FOLDERS = include src cli python bench examples tests
 C_SOURCES = $(sort $(shell find $(C_FOLDERS) -name '*.c'))
 C_HEADERS = $(sort $(shell find $(C_FOLDERS) -name '*.h'))
-CXX_SOURCES = $(wildcard bench/*/*.cpp)
+CXX_SOURCES = $(wildcard bench/*/*.cpp tests/*/*.cpp src/nn/cuda/*)
 TOOLS = .venv/bin
 PYTHON_HEADERS = $(shell $(TOOLS)/python -c "import numpy, sysconfig; \
     print('-isystem', sysconfig.get_path('include'), '-isystem', numpy.get_include())")
@@ -24,7 +24,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: bench-mpi-tools
 .PHONY: build demo install test lint lint-style lint-c test-c test-python format bench \
     bench-assignment-tools bench-matching-tools bench-policy-tools bench-python-tools python \
-    wheel tools clean
+    wheel gpu gpu-test gpu-kit tools clean
 
 build: build/Makefile
 	cmake --build build --parallel $(JOBS) --target wayfare
@@ -72,7 +72,8 @@ lint-c: tools
 
 test-c: tools
 	cmake -S . -B build/sanitized -DWAYFARE_TESTS=ON -DWAYFARE_SANITIZE=ON -DWAYFARE_MPI=OFF \
-	    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS="-O1 -Werror"
+	    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS="-O1 -Werror" \
+	    -DWAYFARE_CUDA=$(if $(shell command -v nvcc),ON,OFF)
 	cmake --build build/sanitized --parallel $(JOBS)
 	cd build/sanitized && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 
@@ -113,20 +114,47 @@ bench-matching-tools: build/Makefile
 build/lemon-matching.so: bench/matching/lemon.cpp include/wayfare.h | build/Makefile
 	$(CXX) -std=c++17 -O3 -DNDEBUG -shared -fPIC -Iinclude -o $@ $<
 
+POLICY_DRIVER = $(CC) -std=c11 -O2 -Wall -Wextra -shared -fPIC -Iinclude -Isrc \
+    -o $(1)/policy-driver.so bench/policy/driver.c $(1)/libwayfare.a -ljansson -lm
+
 # TORCH_PYTHON may name an interpreter that already has bench/policy/requirements.txt.
 bench-policy-tools: build/Makefile $(if $(TORCH_PYTHON),,build/torch-venv/installed)
 	cmake -S . -B build/avx2 -DWAYFARE_WIDEST=avx2
 	for folder in build build/avx2; do \
 	    cmake --build $$folder --parallel $(JOBS) --target wayfare_static && \
-	    $(CC) -std=c11 -O2 -Wall -Wextra -shared -fPIC -Iinclude -Isrc \
-	        -o $$folder/policy-driver.so bench/policy/driver.c $$folder/libwayfare.a \
-	        -ljansson -lm || exit; \
+	    $(call POLICY_DRIVER,$$folder) || exit; \
 	done
 
 # CMake looks for MPI only when it runs.
 bench-mpi-tools:
 	@command -v mpicc >/dev/null || scripts/install-packages $(MPI_PACKAGES)
 	cmake -S . -B build -G "Unix Makefiles"
+
+# These install nothing, so that they run without a network. docs/gpu.md says what they need.
+GPU_KIT = $(CURDIR)/build/gpu-kit
+GPU_ARCHITECTURE ?= native
+gpu gpu-test: export LD_LIBRARY_PATH := $(CURDIR)/build/gpu:$(GPU_KIT)/lib$(LD_LIBRARY_PATH:%=:%)
+gpu: export TORCH_PYTHON := $(or $(TORCH_PYTHON),python3)
+
+gpu: gpu-test
+	$(call POLICY_DRIVER,build/gpu) -I$(GPU_KIT)/include -L$(GPU_KIT)/lib
+	$(TORCH_PYTHON) -m bench --data . $(OPTIONS) policy-gpu
+
+gpu-test:
+	cmake -S . -B build/gpu -DWAYFARE_CUDA=ON -DWAYFARE_CUDA_ARCHITECTURE=$(GPU_ARCHITECTURE) \
+	    -DWAYFARE_TESTS=ON -DCMAKE_PREFIX_PATH=$(GPU_KIT)
+	cmake --build build/gpu --parallel $(JOBS) --target wayfare_cuda test_cuda wayfare
+	build/gpu/test_cuda --required
+
+# The headers and libraries that a machine without their packages needs for `make gpu`.
+gpu-kit:
+	@scripts/install-packages $(BUILD_PACKAGES) libcmocka-dev
+	mkdir -p $(GPU_KIT)/include/coin $(GPU_KIT)/lib
+	cp /usr/include/jansson*.h /usr/include/cmocka.h $(GPU_KIT)/include
+	cp /usr/include/coin/Clp_C_Interface.h /usr/include/coin/Coin_C_defines.h $(GPU_KIT)/include/coin
+	for name in jansson.a jansson.so jansson.so.4 cmocka.so cmocka.so.0 Clp.so; do \
+	    cp $$($(CC) -print-file-name=lib$$name) $(GPU_KIT)/lib || exit; \
+	done
 
 # The package as a user gets it.
 bench-python-tools: build/bench-venv/installed

@@ -65,7 +65,8 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - {*GROUPS, *SUITES}:
         parser.error(f"no suite {', '.join(unknown)}; there are {names}")
-    groups = (GROUPS.get(name) or [SUITES[name]] for name in arguments.suites or SUITES)
+    usual = [name for name, suite in SUITES.items() if not suite.own_command]
+    groups = (GROUPS.get(name) or [SUITES[name]] for name in arguments.suites or usual)
     arguments.suites = list(dict.fromkeys(suite for group in groups for suite in group))
     if arguments.peers_only:
         arguments.suites = [suite for suite in arguments.suites if suite.journalled]
@@ -97,7 +98,7 @@ def describe_command(suite: Suite, arguments: argparse.Namespace) -> str:
         options.append(f"--jobs {arguments.jobs}")
     if arguments.reuse_peers and suite.journalled:
         options.append("--reuse-peers")
-    command = f"make bench DATA=folder SUITE={suite.name}"
+    command = suite.own_command or f"make bench DATA=folder SUITE={suite.name}"
     return f'{command} OPTIONS="{" ".join(options)}"' if options else command
 
 
@@ -113,7 +114,8 @@ def fresh_results(suite: Suite, arguments: argparse.Namespace) -> Results:
     missing = [] if arguments.reuse_peers and suite.peers else suite.missing_peers()
     if missing:
         print(f"{suite.name}: not installed: {', '.join(missing)}", file=sys.stderr)
-    return Results(describe_command(suite, arguments), describe_machine(), missing, settings, {})
+    machine = " beside ".join(filter(None, [suite.accelerator(), describe_machine()]))
+    return Results(describe_command(suite, arguments), machine, missing, settings, {})
 
 
 def plan(suite: Suite, arguments: argparse.Namespace, data: Data) -> tuple[Results, list[Task]]:

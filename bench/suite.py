@@ -50,6 +50,7 @@ class Suite(ABC):
     product = "tour"
     picture = "Gap against time"  # What its plot shows.
     options: tuple[str, ...] = ()  # Those that it cannot run without.
+    own_command = ""  # Of a suite that runs only when it is named.
     peers: tuple[Solver, ...] = ()
     journalled = False  # Whether it has `entries`.
     # Such a suite's cases run one at a time, with nothing beside them.
@@ -76,6 +77,10 @@ class Suite(ABC):
     @abstractmethod
     def tables(self, results: Results) -> str:
         """Markdown."""
+
+    def accelerator(self) -> str:
+        """What it runs on besides the processor, if anything."""
+        return ""
 
     def plot(self, results: Results) -> str | None:
         """SVG, where the suite has a picture."""

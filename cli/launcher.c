@@ -53,3 +53,9 @@ wf_status join_launch(launch *out, wf_error *error) {
                    "that wayfare was built with",
                    launched, out->world.size);
 }
+
+void claim_gpu(const launch *launched) {
+    char number[sizeof "-2147483648"];
+    (void)snprintf(number, sizeof number, "%d", launched->seat);
+    (void)setenv("CUDA_VISIBLE_DEVICES", number, false);
+}

@@ -101,7 +101,8 @@ static const option OPTIONS[] = {
      "for sgbs: next stops tried for each of those"},
     {"memory-from", 0, POSITIVE, FIELD(memory_from), OF_POLICY, "SHARE",
      "of the limits, for memento+compass (default 0.5)"},
-    {"device", 0, CHOICE, FIELD(device), OF_POLICY | EVAL, WF_DEVICES, "this build has only cpu"},
+    {"device", 0, CHOICE, FIELD(device), OF_POLICY | EVAL | TRAIN, WF_DEVICES,
+     "where a policy runs (default cpu)"},
     {"initial", 0, TEXT, FIELD(initial), SOLVE, "PLAN",
      "start from an earlier plan; stops may have changed"},
     {"open", 0, FLAG, FIELD(open), OF_ROUTES, NULL, "a path, not a loop; vehicles do not return"},
@@ -403,15 +404,13 @@ static wf_status check_method(const request *asked, wf_error *error) {
         return wf_fail(error, WF_ERR_INPUT, "--%s goes with the anneal method",
                        asked->for_annealing);
     bool policy = asked->method == WF_METHOD_POLICY;
-    if (asked->for_policy && !policy && asked->command != EVAL)
+    if (asked->for_policy && !policy && asked->command != EVAL && asked->command != TRAIN)
         return wf_fail(error, WF_ERR_INPUT, "--%s goes with the policy method", asked->for_policy);
     if (!isnan(asked->temperature) && !policy && asked->method != WF_METHOD_ANNEAL)
         return wf_fail(error, WF_ERR_INPUT,
                        "--temperature goes with the anneal and policy methods");
     if (policy && asked->temperature == 0)
         return wf_fail(error, WF_ERR_INPUT, WF_NO_ZERO_TEMPERATURE);
-    if (asked->device == WF_DEVICE_CUDA)
-        return wf_fail(error, WF_ERR_INPUT, WF_NO_CUDA);
     return WF_OK;
 }
 
@@ -439,6 +438,8 @@ wf_status parse_method(char *text, request *out, wf_error *error) {
         return wf_fail(error, WF_ERR_INPUT, "'%s' is not a method; there are exact|" METHODS,
                        wf_label_excerpt(name).text);
     *(out->method == WF_METHOD_POLICY ? &out->iterations : &out->starts) = 0;
+    if (out->method != WF_METHOD_POLICY)
+        out->device = WF_DEVICE_CPU;
     out->for_policy = NULL;
     while (text)
         WF_TRY(take_setting(strsep(&text, ":"), out, error));

@@ -39,7 +39,8 @@ wf_options options_for(const request *asked) {
                                          .augment = asked->augment,
                                          .beam = narrowed(asked->beam),
                                          .expansion = narrowed(asked->expansion),
-                                         .memory_from = asked->memory_from};
+                                         .memory_from = asked->memory_from,
+                                         .device = (wf_device)asked->device};
     options.annealing = (wf_annealing){.temperature = samples ? NAN : asked->temperature,
                                        .cooling = asked->cooling,
                                        .flips = asked->flips,

@@ -92,8 +92,14 @@ static int watch(const wf_training_progress *progress, void *user) {
 
 static wf_status train(job *self, const wf_input *input, wf_error *error) {
     int32_t threads = options_for(self->asked).threads;
-    wf_training training = {self->folder.text, threads ? threads : self->launch.cores, watch, self,
-                            self->launch.end ? &self->launch.world : NULL};
+    wf_training training = {self->folder.text,
+                            threads ? threads : self->launch.cores,
+                            watch,
+                            self,
+                            self->launch.end ? &self->launch.world : NULL,
+                            (wf_device)self->asked->device};
+    if (training.device == WF_DEVICE_CUDA && self->launch.end)
+        claim_gpu(&self->launch);
     /* Ctrl-C also ends the reader of a pipe, which must not cost the checkpoint. */
     (void)signal(SIGPIPE, SIG_IGN);
     self->line = begin_training();

@@ -261,6 +261,9 @@ typedef enum {
 /* Such as "memento+compass"; NULL past the last. */
 const char *wf_search_name(wf_search_kind search);
 
+/* Where a policy runs. CUDA needs an NVIDIA GPU, and a build with WAYFARE_CUDA. */
+typedef enum { WF_DEVICE_CPU, WF_DEVICE_CUDA } wf_device;
+
 /* An attempt is one rollout from each start. Zero the fields that are left to the defaults. */
 typedef struct {
     const wf_model *model; /* NULL means the shipped one */
@@ -271,6 +274,7 @@ typedef struct {
     bool augment;            /* attempts take turns on the 8 mirror images of the stops */
     int32_t beam, expansion; /* of SGBS; by default as wide as the limits allow */
     double memory_from; /* the share of the limits after which MEMENTO joins COMPASS; default 0.5 */
+    wf_device device;
 } wf_policy_options;
 
 /* ---- Solving ---- */
@@ -815,6 +819,7 @@ typedef struct {
     /* Every rank calls wf_train with the same configuration, and gets the same model or failure.
      * Only rank 0 uses the folder. Any rank's callback may end the run. */
     const wf_communicator *communicator;
+    wf_device device; /* a run on a GPU does not repeat exactly */
 } wf_training;
 
 /* Trains a model as a JSON configuration says, or goes on from the checkpoint in its folder. The

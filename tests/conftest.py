@@ -1,6 +1,11 @@
 """What the command's tests and the package's share."""
 
+import os
+
 import pytest
+
+# These tests expect CUDA to be refused, unless they load its emulation.
+os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 
 @pytest.fixture(scope="session")

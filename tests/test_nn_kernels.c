@@ -285,9 +285,9 @@ static void check_decoder(rig *self, int32_t number) {
     context.queries = noise(self, rows, width, greatness);
     context.distances = (wf_matrix){0};
     wf_matrix pointers = noise(self, rows, width, 1);
-    wf_tables tables = {tabulated(self, current, size), tabulated(self, context, size),
-                        packed(self, current.values, heads), packed(self, pointers, heads),
-                        noise(self, rows, wf_padded(nodes), 1)};
+    wf_tables tables = {tabulated(self, current, size),         tabulated(self, context, size),
+                        packed(self, current.values, heads),    packed(self, pointers, heads),
+                        noise(self, rows, wf_padded(nodes), 1), 0};
     wf_instances instances = random_instances(&self->workspace, false, count, nodes, 1);
     wf_squad squad = wf_take_squad(&self->workspace, &instances, count);
     wf_matrix glimpses = noise(self, count, wf_slabs(width, heads) * WF_SLAB, 1);

@@ -255,7 +255,7 @@ static wf_model *train(const char *text, int32_t threads, int32_t steps, double 
     audience watching = {.last_call = steps};
     for (int32_t runs = 0; !last.finished; runs++, watching.calls = 0) {
         wf_model_free(model);
-        wf_training training = {folder, threads, attend, &watching, NULL};
+        wf_training training = {folder, threads, attend, &watching, NULL, WF_DEVICE_CPU};
         if (wf_train(&input, &training, &last, &model, &error) != WF_OK)
             fail_msg("%s", error.message);
         assert_in_range(runs, last.finished && steps, steps ? 20 : 0);

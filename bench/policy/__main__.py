@@ -1,4 +1,4 @@
-"""Answers the suite in JSON: `CASE SEEDS CAP` with runs."""
+"""Answers the suite in JSON: `CASE SEEDS CAP DEVICE` with runs."""
 
 import json
 import os
@@ -12,21 +12,27 @@ from bench.policy.library import builds
 from bench.solver import Run
 
 
-def measure(case: str, seeds: range, cap: float) -> list[Run]:
-    cores, libraries = sorted(os.sched_getaffinity(0)), builds()
+def measure(case: str, seeds: range, cap: float, device: str) -> list[Run]:
+    cores, libraries = sorted(os.sched_getaffinity(0)), builds(device)
     os.sched_setaffinity(0, cores[:1])
     if case == names.PRODUCTS:
         sgemm = products.numpy_sgemm()
         return [run for seed in seeds for run in products.race(libraries[0], sgemm, seed)]
     problem, size = names.MODELS[case]
-    entrants = [*race.entrants(size, problem == names.CVRP, libraries, len(cores))]
+    entrants = [*race.entrants(size, problem == names.CVRP, libraries, len(cores), device)]
     return [entrant.run(cores, seed, cap) for seed in seeds for entrant in entrants]
 
 
-def main(case: str, seeds: str, cap: str) -> None:
+def main(case: str, seeds: str, cap: str, device: str) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(1)
-    print(json.dumps([asdict(run) for run in measure(case, range(1, int(seeds) + 1), float(cap))]))
+    if device == names.CUDA:
+        torch.set_float32_matmul_precision("high")  # TF32, as Wayfare has.
+    print(
+        json.dumps(
+            [asdict(run) for run in measure(case, range(1, int(seeds) + 1), float(cap), device)]
+        )
+    )
 
 
 if __name__ == "__main__":

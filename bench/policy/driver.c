@@ -33,6 +33,7 @@ typedef struct {
     int32_t *path; /* the routes, one after another */
     int32_t path_size;
     double cost;
+    wf_device device;
 } bench_search;
 
 static wf_status search_in(wf_problem *problem, const wf_model *model, bench_search *job,
@@ -44,7 +45,8 @@ static wf_status search_in(wf_problem *problem, const wf_model *model, bench_sea
     wf_options options = wf_options_default();
     options.method = WF_METHOD_POLICY;
     options.threads = job->threads;
-    options.policy = (wf_policy_options){.model = model, .attempts = job->attempts};
+    options.policy =
+        (wf_policy_options){.model = model, .attempts = job->attempts, .device = job->device};
     while (strcmp(wf_search_name(options.policy.search), job->search) != 0)
         options.policy.search++;
     wf_plan *plan = NULL;
@@ -69,11 +71,11 @@ wf_status bench_solve(const wf_model *model, bench_search *job, wf_error *error)
 }
 
 /* Gives the seconds that the steps took, and the mean length of their rollouts. */
-wf_status bench_train(const char *configuration, int32_t threads, double figures[2],
-                      wf_error *error) {
+wf_status bench_train(const char *configuration, int32_t threads, wf_device device,
+                      double figures[2], wf_error *error) {
     wf_training_progress last;
-    WF_TRY(wf_train(&(wf_input){.path = configuration}, &(wf_training){.threads = threads}, &last,
-                    NULL, error));
+    WF_TRY(wf_train(&(wf_input){.path = configuration},
+                    &(wf_training){.threads = threads, .device = device}, &last, NULL, error));
     figures[0] = last.seconds;
     figures[1] = last.loss;
     return WF_OK;

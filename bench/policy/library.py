@@ -43,12 +43,13 @@ class Search(Structure):
         ("path", c_void_p),
         ("path_size", c_int32),
         ("cost", c_double),
+        ("device", c_int32),
     )
 
 
 class Library:
-    def __init__(self, name: str, folder: Path) -> None:
-        self.name = name
+    def __init__(self, name: str, folder: Path, device: str = names.CPU) -> None:
+        self.name, self.device = name, names.DEVICES.index(device)
         self.driver = ctypes.CDLL(str(folder / "policy-driver.so"))
         self.error = ctypes.create_string_buffer(ERROR_BYTES)
 
@@ -62,8 +63,10 @@ class Library:
         self.driver.bench_multiply(sgemm, *map(byref, views), add, repeats)
 
 
-def builds() -> list[Library]:
+def builds(device: str) -> list[Library]:
     """The usual build, and where that runs wider kernels, the one limited to AVX2."""
+    if device == names.CUDA:
+        return [Library(names.WIDEST, BUILD / "gpu", device)]
     libraries = [Library(names.WIDEST, BUILD)]
     if "avx512f" in Path("/proc/cpuinfo").read_text():
         libraries.append(Library(names.AVX2, BUILD / "avx2"))
@@ -101,6 +104,7 @@ class Model:
             search.encode(),
             attempts,
             ctypes.addressof(path),
+            device=self.library.device,
         )
         self.library.call("bench_solve", self.pointer, byref(job))
         return [*path[: job.path_size], path[0]], job.cost
@@ -122,5 +126,5 @@ class Model:
             self.library.call(
                 "bench_save", self.pointer, bytes(path.parent / "initial.safetensors")
             )
-            self.library.call("bench_train", bytes(path), threads, figures)
+            self.library.call("bench_train", bytes(path), threads, self.library.device, figures)
         return figures[0], figures[1]

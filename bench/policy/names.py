@@ -1,6 +1,7 @@
 """What the cases and runs are called. The suite reads this, so it imports no PyTorch."""
 
 TSP, CVRP, PRODUCTS = "TSP100", "CVRP100", "products"
+CPU, CUDA = DEVICES = "cpu", "cuda"
 PUBLISHED, SHIPPED = "published", "shipped"
 MODELS = {
     f"{problem}-{size}": (problem, size) for size in (PUBLISHED, SHIPPED) for problem in (TSP, CVRP)

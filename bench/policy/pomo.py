@@ -5,12 +5,13 @@ It is the peer of the speed suite, and the reference of the C tests.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.types import Device
 
 Weights = dict[str, Tensor]
 CLIP = 10
@@ -23,26 +24,32 @@ class Instances:
     capacity: int = 0
 
     @classmethod
-    def draw(cls, count: int, stops: int, capacity: int = 0) -> Self:
+    def draw(cls, count: int, stops: int, capacity: int = 0, device: Device = None) -> Self:
         """With a capacity, there is a depot besides the stops."""
         if not capacity:
-            return cls(torch.rand(count, stops, 2))
-        demands = torch.randint(1, 10, (count, stops + 1))
+            return cls(torch.rand(count, stops, 2, device=device))
+        demands = torch.randint(1, 10, (count, stops + 1), device=device)
         demands[:, 0] = 0
-        return cls(torch.rand(count, stops + 1, 2), demands, capacity)
+        return cls(torch.rand(count, stops + 1, 2, device=device), demands, capacity)
+
+    def to(self, device: Device) -> Self:
+        demands = None if self.demands is None else self.demands.to(device)
+        return replace(self, points=self.points.to(device), demands=demands)
 
     @property
     def nodes(self) -> int:
         return int(self.points.shape[1])
 
     def every_start(self) -> Tensor:
-        starts = torch.arange(0 if self.demands is None else 1, self.nodes)
+        starts = torch.arange(
+            0 if self.demands is None else 1, self.nodes, device=self.points.device
+        )
         return starts.expand(len(self.points), -1)
 
 
 def rows_at(table: Tensor, nodes: Tensor) -> Tensor:
     """For each instance, the table's rows for its list of nodes."""
-    return table[torch.arange(len(table))[:, None], nodes]
+    return table[torch.arange(len(table), device=table.device)[:, None], nodes]
 
 
 class Walk:
@@ -50,7 +57,7 @@ class Walk:
 
     def __init__(self, instances: Instances, starts: Tensor) -> None:
         self.instances, self.first = instances, starts
-        self.visited = torch.zeros(*starts.shape, instances.nodes, dtype=torch.bool)
+        self.visited = starts.new_zeros((*starts.shape, instances.nodes), dtype=torch.bool)
         self.room = torch.full_like(starts, instances.capacity)
         self.path = [] if instances.demands is None else [torch.zeros_like(starts)]
         self.move(starts)

@@ -13,7 +13,7 @@ from bench.suites.large import Large
 from bench.suites.matching import Matching
 from bench.suites.mpi import Mpi
 from bench.suites.no_options import NoOptions
-from bench.suites.policy_speed import PolicySpeed
+from bench.suites.policy_speed import PolicyGpu, PolicySpeed
 from bench.suites.proofs import Proofs
 from bench.suites.python import Python
 from bench.suites.small import Small
@@ -51,6 +51,6 @@ GROUPS: dict[str, tuple[Suite, ...]] = {
 }
 SUITES = {
     suite.name: suite
-    for group in (*GROUPS.values(), (Python(), PolicySpeed(), Mpi()))
+    for group in (*GROUPS.values(), (Python(), PolicySpeed(), PolicyGpu(), Mpi()))
     for suite in group
 }

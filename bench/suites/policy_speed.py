@@ -19,8 +19,10 @@ TASKS = {
     names.GREEDY: ("one greedy attempt, rollouts", 5),
     names.TRAIN: ("training, instances", 3),
 }
+GPU_TASKS = TASKS | {names.SAMPLE: (TASKS[names.SAMPLE][0], 5)}
 MEMENTO_GOAL, THREADS_GOAL = 2, 1.8
 PRODUCTS = (names.FORWARD, names.INPUTS, names.WEIGHTS)
+SEARCHES = (names.SAMPLE, names.MEMENTO, names.EAS)
 
 Rows = Iterator[list[str]]
 
@@ -34,6 +36,7 @@ class PolicySpeed(Suite):
     library = ""
     product = "result"
     needs_all_cores = True
+    device = names.CPU
 
     def cases(self, data: Data, settings: Settings) -> list[str]:
         return [*names.MODELS, names.PRODUCTS]
@@ -43,7 +46,15 @@ class PolicySpeed(Suite):
     ) -> list[Run]:
         """The peers take turns with Wayfare in one process."""
         python = os.environ.get("TORCH_PYTHON") or TORCH_PYTHON
-        command = [python, "-m", "bench.policy", case, str(settings.seeds), str(settings.cap)]
+        command = [
+            python,
+            "-m",
+            "bench.policy",
+            case,
+            str(settings.seeds),
+            str(settings.cap),
+            self.device,
+        ]
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         if "avx512f" in Path("/proc/cpuinfo").read_text():
             environment["OPENBLAS_CORETYPE"] = "SkylakeX"
@@ -76,19 +87,53 @@ class PolicySpeed(Suite):
         return "\n\n".join([report.seeds_taken(results.settings.seeds), *texts])
 
 
+class PolicyGpu(PolicySpeed):
+    """The same race, with both sides on one GPU."""
+
+    name = "policy-gpu"
+    default = Settings(seeds=3, cap=0.5)
+    own_command = "make gpu"
+    device = names.CUDA
+
+    def cases(self, data: Data, settings: Settings) -> list[str]:
+        return [case for case, (_, size) in names.MODELS.items() if size == names.PUBLISHED]
+
+    def accelerator(self) -> str:
+        query = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
+        return subprocess.check_output(query, text=True).splitlines()[0]
+
+    def tables(self, results: Results) -> str:
+        models = {names.MODELS[case][0]: runs for case, runs in results.cases.items()}
+        header = ["model", "a second", f"{names.PYTORCH} (batch)", names.WIDEST, "lead", "goal"]
+        rates = [
+            row for model, runs in models.items() for row in rate_rows(model, runs, on_gpu=True)
+        ]
+        searches = [
+            [model, *(report.duration(runs[0].size / rate(runs, task)) for task in SEARCHES)]
+            for model, runs in models.items()
+        ]
+        return "\n\n".join(
+            [
+                report.seeds_taken(results.settings.seeds),
+                report.table(header, rates),
+                report.table(["an attempt", *SEARCHES], searches),
+            ]
+        )
+
+
 def rate(runs: list[Run], task: str, solver: str = names.WIDEST, threads: int = 1) -> float:
     """Work a second; 0 where there is no such run."""
     chosen = [r for r in runs if (r.instance, r.solver, r.threads) == (task, solver, threads)]
     return median(run.details["work"] / run.seconds for run in chosen) if chosen else 0
 
 
-def rate_rows(model: str, runs: list[Run]) -> Rows:
-    for task, (words, goal) in TASKS.items():
+def rate_rows(model: str, runs: list[Run], on_gpu: bool = False) -> Rows:
+    for task, (words, goal) in (GPU_TASKS if on_gpu else TASKS).items():
         peer, row = rate(runs, task, names.PYTORCH), [model, words, report.ABSENT]
         if peer:
             run = next(run for run in runs if (run.instance, run.solver) == (task, names.PYTORCH))
             row[-1] = f"{report.three_digits(peer)} ({run.details['batch']:g})"
-        for build in names.WIDEST, names.AVX2:
+        for build in [names.WIDEST] if on_gpu else [names.WIDEST, names.AVX2]:
             own = rate(runs, task, build)
             row.append(report.three_digits(own) if own else report.ABSENT)
             row.append(report.speedup(own / peer, goal) if own and peer else report.ABSENT)

@@ -12,7 +12,7 @@
 
 #define SECONDS_BEFORE_SLEEP 0.005
 
-static int rank, size;
+static int rank, size, seat;
 static int *counts, *offsets; /* one for each rank */
 
 static _Noreturn void give_up(const char *cause) {
@@ -71,6 +71,7 @@ static int32_t share_of_cores(void) {
     MPI_Comm machine;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, machine);
+    MPI_Comm_rank(machine, &seat);
     MPI_Comm_free(&machine);
     double cores = 1e-6;
     for (int core = 0; core < CPU_SETSIZE; core++)
@@ -91,5 +92,6 @@ void wayfare_begin_mpi(launch *out) {
     if (!(counts = calloc(2 * (size_t)size, sizeof *counts)))
         give_up("out of memory");
     offsets = counts + size;
-    *out = (launch){{rank, size, share, sum, NULL}, share_of_cores(), end};
+    int32_t cores = share_of_cores();
+    *out = (launch){{rank, size, share, sum, NULL}, cores, end, seat};
 }

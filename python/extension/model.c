@@ -1,6 +1,8 @@
 /* Learned policies: their weights, and training them. */
 #include "binding.h"
 
+#include "solve/words.h"
+
 HANDLE(model)
 
 PyObject *shipped_model(bool vehicles) {
@@ -91,10 +93,12 @@ FUNCTION(train) {
     wf_input configuration;
     wf_output folder;
     PyObject *threads = NULL;
+    PyObject *device = NULL;
     PyObject *callback = NULL;
     wf_training training = {.on_progress = on_training};
-    if (!PyArg_ParseTuple(arguments, "O&O&OO", as_input, &configuration, as_output, &folder,
-                          &threads, &callback) ||
+    if (!PyArg_ParseTuple(arguments, "O&O&OOO", as_input, &configuration, as_output, &folder,
+                          &threads, &device, &callback) ||
+        !take_keyword(&(keyword){"device", KEY_CHOICE, 0, WF_DEVICES}, device, &training.device) ||
         !take_threads(threads, &training.threads))
         return NULL;
     wf_error error;

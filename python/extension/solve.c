@@ -7,7 +7,6 @@
 typedef struct {
     wf_options options;
     const char *search;
-    int device;
 } choices;
 
 #define FIELD(name) offsetof(choices, options.name)
@@ -34,12 +33,10 @@ static const keyword OPTIONS[] = {
     {"beam", KEY_COUNT, FIELD(policy.beam), NULL},
     {"expansion", KEY_COUNT, FIELD(policy.expansion), NULL},
     {"memory_from", KEY_POSITIVE, FIELD(policy.memory_from), NULL},
-    {"device", KEY_CHOICE, offsetof(choices, device), WF_DEVICES},
+    {"device", KEY_CHOICE, FIELD(policy.device), WF_DEVICES},
     {0}};
 
 static const char *refusal_of(const choices *asked) {
-    if (asked->device == WF_DEVICE_CUDA)
-        return WF_NO_CUDA;
     if (asked->search && strcmp(asked->search, "active") == 0)
         return WF_NO_ACTIVE_SEARCH;
     bool frozen =

@@ -97,6 +97,7 @@ def train(
     configuration: Source,
     folder: bytes | None,
     threads: int | None,
+    device: str,
     report: Callable[..., bool] | None,
     /,
 ) -> object: ...

@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -76,6 +76,7 @@ def train(
     *,
     output: _files.Path | None = None,
     threads: int | None = None,
+    device: Literal["cpu", "cuda"] = "cpu",
     progress: Callback | bool | None = None,
 ) -> Model:
     """Trains a model in the folder `output`, or goes on from the checkpoint there.
@@ -93,7 +94,7 @@ def train(
             now = TrainingProgress._make([*figures[:-1], bool(figures[-1])])
             return cancels(callback and callback(now))
 
-        handle = _core.train(_source(config), folder, threads, report if callback else None)
+        handle = _core.train(_source(config), folder, threads, device, report if callback else None)
     if handle is None:
         raise RuntimeError("the run was stopped before its first step, so there is no model yet")
     return adopt(handle)

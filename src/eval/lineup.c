@@ -2,6 +2,7 @@
 
 #include "io/text.h"
 #include "model/problem.h"
+#include "nn/device.h"
 
 #include <string.h>
 
@@ -30,6 +31,7 @@ static wf_status load_shipped(wf_lineup *lineup, const wf_test_set *set, wf_erro
 static wf_status add_runners(wf_lineup *lineup, const wf_comparison *asked,
                              const wf_entrant *entrant, wf_error *error) {
     const wf_model *model = entrant->options.policy.model;
+    WF_TRY(wf_prepare_device(entrant->options.policy.device, error));
     if (entrant->options.method == WF_METHOD_POLICY && !model) {
         WF_TRY(load_shipped(lineup, &asked->set, error));
         wf_model **shipped = lineup->shipped;

@@ -9,7 +9,12 @@
 typedef struct {
     const char *name;
     int32_t pass_nodes; /* about how many nodes to send through a network at once */
+    /* 0 for the host's own processor. Any other device has memory of its own, is slow to answer,
+     * and wants about this many rollouts at once. */
+    int32_t batch_rollouts;
 
+    /* Why the device has stopped working, or NULL. From then on it reads as zeros. */
+    const char *(*fault)(void);
     void *(*allocate)(size_t bytes);
     void (*release)(void *memory);
     void (*copy)(void *to, const void *from, size_t bytes); /* to, from or within the device */
@@ -18,10 +23,13 @@ typedef struct {
     /* out = scale × left × right */
     void (*multiply)(wf_matrix out, wf_real scale, wf_matrix left, wf_matrix right,
                      wf_finish finish);
+    void (*multiply_each)(wf_matrix out, wf_real scale, wf_matrix left, wf_matrix right,
+                          wf_repeats repeats);
     /* out = a × x + b × y */
     void (*blend)(wf_real *out, wf_real a, const wf_real *x, wf_real b, const wf_real *y,
                   size_t count);
     void (*add_dot)(wf_real *sum, const wf_real *x, const wf_real *y, size_t count);
+    void (*divide_by_root)(wf_real *x, const wf_real *square, size_t count);
     void (*add_rows)(wf_real *sum, wf_matrix rows);
     void (*adam)(wf_real *weights, const wf_real *gradient, wf_real *means, wf_real *squares,
                  size_t count, wf_adam step);
@@ -34,6 +42,8 @@ typedef struct {
      * which are repeated across wider values. A `direction` of −1 undoes it, and is its gradient.
      */
     void (*rotate)(wf_matrix values, wf_matrix turns, wf_real direction);
+    /* Such turns: a pair of channels for each wave, by its phase at each point. */
+    void (*find_turns)(wf_matrix turns, const wf_wave *waves, wf_matrix points);
     /* The scaled distances within each instance, and −4 ln(that + 0.001). */
     void (*measure)(wf_matrix distances, wf_matrix nearness, wf_matrix points, int32_t nodes);
 
@@ -59,11 +69,16 @@ typedef struct {
 
     /* The environment. `begin` and `advance` say whether any rollout is unfinished, and
      * `needs_scores` whether any has choices. `choose` writes the next moves, `judge` their
-     * log-probabilities alone, and `advance` makes them. */
+     * log-probabilities alone, and `advance` makes them. A device may say yes to both questions
+     * for a few steps too many, which then change nothing. */
     bool (*begin)(const wf_rollouts *rollouts, bool *needs_scores);
     void (*choose)(const wf_rollouts *rollouts);
     void (*judge)(const wf_rollouts *rollouts);
     bool (*advance)(const wf_rollouts *rollouts, bool *needs_scores);
+
+    /* Only where there are `batch_rollouts`: writes the beginnings of many traces. `orders` has a
+     * column for each of `count`, with its number of nodes, or 0 to leave it, and then those. */
+    void (*follow)(const wf_rollouts *rollouts, const int16_t *orders, int32_t count);
 
     /* MEMENTO: corrects the scores from the memory, and adds finished rollouts to it. */
     void (*recall)(const wf_rollouts *rollouts, const wf_memory *memory);
@@ -71,6 +86,13 @@ typedef struct {
                             const wf_memory *memory);
     void (*remember)(const wf_memory *memory, const wf_rollouts *rollouts);
 } wf_backend;
+
+/* What a GPU rounds the operands of its larger products to. */
+typedef enum { WF_ROUND_NOTHING, WF_ROUND_TO_TF32, WF_ROUND_TO_BFLOAT16 } wf_precision;
+
+/* The one function of the CUDA module. Returns why there is no back end, or NULL. */
+typedef const char *wf_cuda_open_fn(const char *version, size_t size, wf_precision precision,
+                                    wf_backend *out);
 
 /* Those that this processor can run, the fastest first. Returns how many there are. */
 int32_t wf_cpu_backends(const wf_backend *usable[3]);

@@ -13,6 +13,18 @@ typedef struct {
     const wf_real *gate; /* likewise; the result is 0 wherever this is */
 } wf_finish;
 
+/* Products of one shape, whose operands lie this far apart. */
+typedef struct {
+    int32_t count;
+    ptrdiff_t out_step, left_step, right_step;
+    bool add; /* to the results, which may then be one */
+} wf_repeats;
+
+/* Crosses the unit square, with so many radians for each unit along an axis. */
+typedef struct {
+    double across, up;
+} wf_wave;
+
 /* Standardises each row, or with `nodes` each channel across the rows of an instance. */
 typedef struct {
     int32_t nodes;
@@ -24,7 +36,7 @@ typedef struct {
 typedef struct {
     int32_t instances, heads;
     wf_matrix queries, keys, values;
-    wf_matrix distances; /* a padded row for each query; may be absent */
+    wf_matrix distances; /* symmetric, with a padded row for each query; may be absent */
     wf_real *log_slopes;
 } wf_attention;
 

@@ -47,15 +47,14 @@ void wf_muon_step(wf_workspace *workspace, wf_trainee tensor, wf_update update) 
                          wf_take_matrix(workspace, rows, columns)};
     wf_matrix gram = wf_take_matrix(workspace, side, side);
     wf_matrix factor = wf_take_matrix(workspace, side, side);
-    wf_real *sum = wf_take_zeroed(workspace, 1, sizeof *sum), square = 0, *x = pair[0].values;
+    wf_real *sum = wf_take_zeroed(workspace, 1, sizeof *sum), *x = pair[0].values;
     if (workspace->host.failed)
         return;
     wf_real scale = (wf_real)update.gradient_scale;
     backend->blend(tensor.means, MOMENTUM, tensor.means, scale, tensor.gradient, count);
     backend->blend(x, MOMENTUM, tensor.means, scale, tensor.gradient, count);
     backend->add_dot(sum, x, x, count);
-    backend->copy(&square, sum, sizeof square);
-    backend->blend(x, (wf_real)(1 / (sqrt(square) + 1e-12)), x, 0, x, count);
+    backend->divide_by_root(x, sum, count);
     /* This gives a step the size of Adam's, so that one rate serves both. */
     double rate = update.rate * 0.2 * sqrt(WF_MAX(rows, columns));
     backend->blend(tensor.weights.values, (wf_real)(1 - update.rate * update.weight_decay),

@@ -14,7 +14,7 @@ enum { WF_MOST_NODES = 2048 };
  * growing at 200 stops and a depot: a policy copes with closer neighbours than it was trained on,
  * but is lost among greater distances. */
 static inline double wf_distance_scale(int32_t nodes) {
-    return sqrt(nodes < 201 ? nodes : 201);
+    return sqrt(nodes < 201 ? nodes : 201.0);
 }
 
 /* Instances of one size. With vehicles, node 0 is the depot and all have one capacity. */
@@ -66,6 +66,7 @@ typedef struct {
     int32_t *places;      /* of each node in `open` */
     wf_real *scores;      /* in the order of `open`; `judge` turns them into their gradients */
     wf_real *corrections; /* in the same order; NULL while there is no memory to read */
+    int32_t *sure_steps;  /* on the host: those that a device may take before it is asked again */
 } wf_rollouts;
 
 /* The decoder's vectors are packed in slabs: 16 channels of 4 heads, with the head innermost. One
@@ -92,6 +93,9 @@ typedef struct {
     wf_query_part current, context;
     wf_real *values, *pointers; /* slab × node */
     wf_matrix biases;           /* of the scores: a row for each current node, or each instance */
+    /* Only with `batch_rollouts`: the contexts of one instance are repeated for this many latents,
+     * each with an equal share of the rollouts. 0 stands for 1. */
+    int32_t latents;
 } wf_tables;
 
 /* MEMENTO (Chalumeau et al. 2025): a ring of earlier moves for each rollout and node, and the
@@ -122,6 +126,7 @@ typedef struct {
     wf_real budget_left; /* from 1 down to 0 */
     wf_real *rings;      /* rollout × node × field × entry, and WF_PADDING more */
     int32_t *written;    /* rollout × node */
+    int32_t owners;      /* of rings. With `batch_rollouts`, further rollouts read them in turn */
 } wf_memory;
 
 #endif

@@ -2,6 +2,7 @@
  * tables, once for each instance; a step only combines their rows. */
 #include "policy/attention.h"
 
+#include "base/sort.h"
 #include "policy/encoder.h"
 
 #include <math.h>
@@ -124,9 +125,9 @@ static wf_tables take_tables(const encoding *self, vectors from, wf_real *block,
     return tables;
 }
 
-/* An instance's row of biases, as far as it has nodes. */
-static wf_matrix bias_row(const encoding *self, wf_matrix biases, int32_t instance) {
-    return wf_columns(wf_rows(biases, instance, 1), 0, self->base.instances->nodes);
+/* The first instance's row of biases, as far as it has nodes. */
+static wf_matrix bias_row(const encoding *self, wf_matrix biases) {
+    return wf_columns(wf_rows(biases, 0, 1), 0, self->base.instances->nodes);
 }
 
 /* The output layer is folded into the nodes' side of the score, so that no step applies it. */
@@ -139,10 +140,14 @@ static void fold_output(wf_encoding *base) {
                           wf_transposed(wf_weights_at(net.weights, output.weight)), (wf_finish){0});
     wf_turn(&self->encoder, self->vectors.pointers, 1);
     net.backend->pack(self->tables.pointers, self->vectors.pointers, shape.heads);
-    for (int32_t i = 0, count = base->instances->count; shape.published && i < count; i++)
-        net.backend->multiply(bias_row(self, self->tables.biases, i), pointer_scale(shape),
-                              wf_weights_at(net.weights, output.bias),
-                              wf_transposed(wf_band(base->tunable, i, count)), (wf_finish){0});
+    if (!shape.published)
+        return;
+    int32_t count = base->instances->count;
+    wf_matrix biases = self->tables.biases, nodes = wf_band(base->tunable, 0, count);
+    net.backend->multiply_each(
+        bias_row(self, biases), pointer_scale(shape), wf_weights_at(net.weights, output.bias),
+        wf_transposed(nodes),
+        (wf_repeats){count, biases.row_step, 0, (ptrdiff_t)wf_cells(nodes), false});
 }
 
 static void project(const encoding *self, wf_linear layer, wf_matrix out, wf_matrix in) {
@@ -225,14 +230,22 @@ static void clear_table_gradients(decoder *self) {
 
 static void take_latent_room(decoder *self, const encoding *source, wf_workspace *workspace) {
     wf_shape shape = shape_of(source);
-    int32_t rows = source->vectors.context.rows;
+    int32_t latents = WF_MAX(self->tables.latents, 1), contexts = source->vectors.context.rows;
+    int32_t rows = latents * contexts;
     self->conditioned = take_part(source, wf_take_matrix(workspace, rows, shape.width),
                                   source->vectors.keys, true, workspace);
     self->shortcuts = wf_take_matrix(workspace, rows, shape.width);
-    self->latent = (wf_matrix){WF_TAKE(workspace, wf_real, WF_LATENT), rows, WF_LATENT, 0, 1};
+    self->latent =
+        (wf_matrix){WF_TAKE(workspace, wf_real, latents * WF_LATENT), contexts, WF_LATENT, 0, 1};
     self->scratch =
         WF_TAKE(workspace, wf_real,
                 wf_attention_scratch(source->base.instances->nodes, shape.width / shape.heads));
+}
+
+static void widen(wf_decoder *base, int32_t latents, wf_workspace *workspace) {
+    decoder *self = (decoder *)base;
+    self->tables.latents = latents;
+    take_latent_room(self, (const encoding *)base->encoding, workspace);
 }
 
 /* Rows of rollouts that need no scores go through the feed-forward layer too, so begin as zeros. */
@@ -277,19 +290,23 @@ static wf_decoder *create_decoder(wf_encoding *base, int32_t rollouts, wf_worksp
 
 /* A latent's part in the keys cancels in the softmax, and its part in the values passes through the
  * mean. What is left are shifts of the query and of the glimpse. */
-static void condition(wf_decoder *base, const wf_real latent[WF_LATENT]) {
+static void condition(wf_decoder *base, const wf_real *latents) {
     decoder *self = (decoder *)base;
     const encoding *source = (const encoding *)base->encoding;
     wf_net net = source->base.policy.net;
-    wf_matrix queries = self->conditioned.attention.queries;
-    net.backend->copy(self->latent.values, latent, WF_LATENT * sizeof *latent);
-    net.backend->multiply(queries, LATENT_SCALE, self->latent,
-                          wf_weights_at(net.weights, weights_of(source)->latent_queries),
-                          (wf_finish){.addend = source->vectors.context.values});
-    net.backend->multiply(
-        self->shortcuts, LATENT_SCALE, self->latent,
-        wf_weights_at(net.weights, weights_of(source)->latent_values),
-        (wf_finish){.addend = shape_of(source).published ? NULL : queries.values});
+    int32_t count = WF_MAX(self->tables.latents, 1);
+    wf_matrix latent = self->latent;
+    net.backend->copy(latent.values, latents, (size_t)count * WF_LATENT * sizeof *latents);
+    for (int32_t i = 0; i < count; i++, latent.values += WF_LATENT) {
+        wf_matrix queries = wf_band(self->conditioned.attention.queries, i, count);
+        net.backend->multiply(queries, LATENT_SCALE, latent,
+                              wf_weights_at(net.weights, weights_of(source)->latent_queries),
+                              (wf_finish){.addend = source->vectors.context.values});
+        net.backend->multiply(
+            wf_band(self->shortcuts, i, count), LATENT_SCALE, latent,
+            wf_weights_at(net.weights, weights_of(source)->latent_values),
+            (wf_finish){.addend = shape_of(source).published ? NULL : queries.values});
+    }
     net.backend->pack(self->conditioned.shortcuts, self->shortcuts, shape_of(source).heads);
     net.backend->tabulate(&self->conditioned, self->scratch);
     self->tables.context = self->conditioned;
@@ -349,14 +366,19 @@ static void fold_output_backward(decoder *self, const encoding *source) {
                 wf_weights_at(net.weights, output.weight));
     add_product(net.backend, wf_weights_at(net.gradient, output.weight), scale,
                 wf_transposed(d_pointers), source->base.tunable);
-    for (int32_t i = 0, count = source->base.instances->count; output.bias.rows && i < count; i++) {
-        wf_matrix d_biases = bias_row(source, self->d_tables.biases, i);
-        if (d_tunable.values)
-            add_product(net.backend, wf_band(d_tunable, i, count), scale, wf_transposed(d_biases),
-                        wf_weights_at(net.weights, output.bias));
-        add_product(net.backend, wf_weights_at(net.gradient, output.bias), scale, d_biases,
-                    wf_band(source->base.tunable, i, count));
-    }
+    if (!output.bias.rows)
+        return;
+    int32_t count = source->base.instances->count;
+    wf_matrix d_biases = bias_row(source, self->d_tables.biases);
+    wf_matrix nodes = wf_band(source->base.tunable, 0, count);
+    ptrdiff_t band = (ptrdiff_t)wf_cells(nodes);
+    if (d_tunable.values)
+        net.backend->multiply_each(wf_band(d_tunable, 0, count), scale, wf_transposed(d_biases),
+                                   wf_weights_at(net.weights, output.bias),
+                                   (wf_repeats){count, band, d_biases.row_step, 0, true});
+    if (net.gradient)
+        net.backend->multiply_each(wf_weights_at(net.gradient, output.bias), scale, d_biases, nodes,
+                                   (wf_repeats){count, 0, d_biases.row_step, band, true});
 }
 
 static void project_backward(const encoding *source, wf_linear layer, wf_matrix in,
@@ -418,6 +440,7 @@ wf_policy wf_attention_policy(const wf_attention_network *network, wf_net net) {
                                         .create_decoder = create_decoder,
                                         .retune = fold_output,
                                         .condition = condition,
+                                        .widen = widen,
                                         .score = score,
                                         .score_backward = score_backward,
                                         .decoder_backward = decoder_backward,

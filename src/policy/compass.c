@@ -1,7 +1,7 @@
 /* COMPASS (Chalumeau et al. 2023): evolution strategies take turns to look for the latents that
  * suit this instance. With a memory, MEMENTO joins in part of the way through. */
+#include "policy/batches.h"
 #include "policy/evolution.h"
-#include "policy/search.h"
 
 #include <string.h>
 
@@ -31,10 +31,11 @@ static void begin_strategies(wf_evolution *strategies, int32_t count, wf_random 
 }
 
 /* A generation reads the memory as it stood at its beginning, so its rollouts wait in `pending`,
- * which has a squad for each crew and latent. */
+ * which has a squad for each crew and latent. A device runs it as one `batch` instead. */
 typedef struct {
     wf_policy_search *search;
     wf_squad *pending;
+    wf_batch batch;
 } compass;
 
 static void set_aside(const compass *self, int32_t latent) {
@@ -53,6 +54,21 @@ static void remember_generation(void *context, int32_t index, int32_t worker) {
         wf_squad_remember(&squads[latent], &self->search->crews[index].memory);
 }
 
+static bool attempt_in_turn(compass *self, wf_attempt attempt, double *costs) {
+    wf_policy_search *search = self->search;
+    attempt.remember = false;
+    for (int32_t i = 0; i < WF_GENERATION; i++, attempt.latent += WF_LATENT) {
+        if (!wf_make_attempt(search, &attempt))
+            return false;
+        wf_budget_spend(search->budget, 1);
+        costs[i] = attempt.best_length;
+        set_aside(self, i);
+    }
+    if (self->pending)
+        wf_parallel_for(search->team, search->crew_count, remember_generation, self);
+    return true;
+}
+
 /* Fails where the budget runs out. */
 static bool run_generation(compass *self, wf_evolution *strategy, int32_t image,
                            wf_random *random) {
@@ -62,19 +78,14 @@ static bool run_generation(compass *self, wf_evolution *strategy, int32_t image,
     wf_evolution_draw(strategy, random, latents);
     for (int32_t i = 0; i < search->crew_count; i++)
         search->crews[i].memory.budget_left = (wf_real)(1 - used);
-    for (int32_t i = 0; i < WF_GENERATION; i++) {
-        wf_attempt attempt = {.image = image,
-                              .temperature = search->options.temperature,
-                              .latent = latents[i],
-                              .recall = self->pending && used >= search->options.memory_from};
-        if (!wf_make_attempt(search, &attempt))
-            return false;
-        wf_budget_spend(search->budget, 1);
-        costs[i] = attempt.best_length;
-        set_aside(self, i);
-    }
-    if (self->pending)
-        wf_parallel_for(search->team, search->crew_count, remember_generation, self);
+    wf_attempt first = {.image = image,
+                        .temperature = search->options.temperature,
+                        .latent = (const wf_real *)latents,
+                        .recall = search->memory_network && used >= search->options.memory_from,
+                        .remember = search->memory_network};
+    if (self->batch.attempts ? !wf_make_batch(&self->batch, &first, costs)
+                             : !attempt_in_turn(self, first, costs))
+        return false;
     wf_evolution_learn(strategy, costs);
     return true;
 }
@@ -82,7 +93,10 @@ static bool run_generation(compass *self, wf_evolution *strategy, int32_t image,
 bool wf_search_compass(wf_policy_search *search) {
     wf_workspace *workspace = search->workspaces;
     compass self = {.search = search};
-    int32_t squads = search->memory_network ? search->crew_count * WF_GENERATION : 0;
+    if (workspace->backend->batch_rollouts)
+        self.batch = wf_take_batch(search, WF_GENERATION);
+    int32_t squads =
+        search->memory_network && !self.batch.attempts ? search->crew_count * WF_GENERATION : 0;
     self.pending = squads ? WF_NEW(&workspace->host, wf_squad, squads) : NULL;
     for (int32_t i = 0; self.pending && i < squads; i++)
         self.pending[i] =

@@ -66,21 +66,15 @@ static void describe_loads(wf_matrix features, int32_t levels) {
 
 /* Rotary positions (Su et al. 2021) in the plane: a pair of channels turns with a wave that crosses
  * it, so that products of channels depend on where two nodes lie from each other. */
-static void describe_turns(wf_matrix turns, wf_shape shape, const wf_real *points, int32_t nodes) {
-    for (int32_t pair = 0; pair < shape.width / 2; pair++) {
+static const wf_wave *take_waves(wf_workspace *workspace, wf_shape shape, int32_t nodes) {
+    wf_wave *waves = WF_NEW(&workspace->host, wf_wave, shape.width / 2);
+    for (int32_t pair = 0; waves && pair < shape.width / 2; pair++) {
         double frequency = HIGHEST_FREQUENCY * pow(FREQUENCY_RANGE, 2.0 * pair / shape.width) *
                            wf_distance_scale(nodes);
-        double across = frequency * cos(GOLDEN_ANGLE * pair),
-               up = frequency * sin(GOLDEN_ANGLE * pair);
-        for (int32_t node = 0; node < turns.rows; node++) {
-            wf_real *cosines = wf_row(turns, node) + 2 * pair, *sines = cosines + shape.width;
-            float angle =
-                (float)(across * (points[2 * node] - 0.5) + up * (points[2 * node + 1] - 0.5));
-            cosines[0] = cosines[1] = cosf(angle);
-            sines[1] = sinf(angle);
-            sines[0] = -sines[1];
-        }
+        waves[pair] =
+            (wf_wave){frequency * cos(GOLDEN_ANGLE * pair), frequency * sin(GOLDEN_ANGLE * pair)};
     }
+    return wf_take_copy(workspace, waves, (size_t)shape.width / 2, sizeof *waves);
 }
 
 static wf_matrix on_host(wf_workspace *workspace, int32_t rows, int32_t columns) {
@@ -106,8 +100,9 @@ wf_features wf_take_features(wf_workspace *workspace, wf_shape shape,
     if (!shape.published) {
         features.distances = wf_take_matrix(workspace, rows, wf_padded(nodes));
         features.nearness = wf_take_matrix(workspace, rows, wf_padded(nodes));
-        features.turns = on_host(workspace, rows, 2 * shape.width);
+        features.turns = wf_take_matrix(workspace, rows, 2 * shape.width);
     }
+    const wf_wave *waves = shape.published ? NULL : take_waves(workspace, shape, nodes);
     if (workspace->host.failed)
         return features;
     backend->copy(points.values, instances->points.values, wf_cells(points) * sizeof(wf_real));
@@ -118,11 +113,10 @@ wf_features wf_take_features(wf_workspace *workspace, wf_shape shape,
                        demands + first, instances->capacity);
     describe_loads(features.loads, instances->load_levels);
     if (!shape.published) {
-        describe_turns(features.turns, shape, points.values, nodes);
+        backend->find_turns(features.turns, waves, instances->points);
         backend->measure(features.distances, features.nearness, instances->points, nodes);
     }
     upload(workspace, &features.nodes);
     upload(workspace, &features.loads);
-    upload(workspace, &features.turns);
     return features;
 }

@@ -48,7 +48,10 @@ struct wf_policy_kind {
     /* Takes a change of `tunable` into account. */
     void (*retune)(wf_encoding *encoding);
     /* For a policy that has latents. */
-    void (*condition)(wf_decoder *decoder, const wf_real latent[WF_LATENT]);
+    void (*condition)(wf_decoder *decoder, const wf_real *latents);
+    /* On one instance and with `batch_rollouts`, makes `condition` take this many latents in place
+     * of one, each for an equal share of the rollouts. It takes room from the workspace. */
+    void (*widen)(wf_decoder *decoder, int32_t latents, wf_workspace *workspace);
 
     /* Scores the choices of each rollout's next step, or takes in those scores' gradients. */
     void (*score)(wf_decoder *decoder, const wf_rollouts *rollouts);

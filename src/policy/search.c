@@ -1,6 +1,7 @@
 #include "policy/search.h"
 
 #include "base/sort.h"
+#include "policy/batches.h"
 
 /* More rollouts than this push each other's lists out of the cache. */
 enum { LARGEST_CREW = 128 };
@@ -54,6 +55,8 @@ static bool form_crews(wf_policy_search *search) {
     wf_workspace *workspace = search->workspaces;
     int32_t starts = search->options.starts, threads = wf_team_size(search->team);
     search->crew_count = WF_MIN(threads * (1 + (starts - 1) / (threads * LARGEST_CREW)), starts);
+    if (workspace->backend->batch_rollouts)
+        search->crew_count = 1;
     search->crews = WF_ZEROED(&workspace->host, wf_crew, search->crew_count);
     for (int32_t i = 0; !workspace->host.failed && i < search->crew_count; i++) {
         wf_crew *crew = &search->crews[i];
@@ -81,20 +84,23 @@ typedef struct {
     const wf_attempt *attempt;
 } attempt_task;
 
-/* Each attempt and start has its own random stream, so the crews' sizes change nothing. */
+void wf_order_rollout(const wf_policy_search *search, wf_squad *squad, int32_t index,
+                      int64_t attempt, int32_t start) {
+    uint64_t stream = wf_hash(wf_hash(search->seed) + (uint64_t)attempt);
+    squad->walkers[index] = (wf_walker){.random = wf_random_seeded(stream + (uint64_t)start)};
+    wf_squad_start(squad, index, start);
+}
+
 static void attempt_crew(void *context, int32_t index, int32_t worker) {
     (void)worker;
     wf_policy_search *search = ((attempt_task *)context)->search;
     const wf_attempt *attempt = ((attempt_task *)context)->attempt;
     wf_crew *crew = &search->crews[index];
     wf_decoder *decoder = crew->decoders[attempt->image];
-    uint64_t stream = wf_hash(wf_hash(search->seed) + (uint64_t)search->budget->iterations);
     crew->squad.rollouts.count = crew->count;
-    for (int32_t i = 0; i < crew->count; i++) {
-        int32_t start = search->starts[crew->first + i];
-        crew->squad.walkers[i] = (wf_walker){.random = wf_random_seeded(stream + (uint64_t)start)};
-        wf_squad_start(&crew->squad, i, start);
-    }
+    for (int32_t i = 0; i < crew->count; i++)
+        wf_order_rollout(search, &crew->squad, i, search->budget->iterations,
+                         search->starts[crew->first + i]);
     if (attempt->latent)
         search->policy.kind->condition(decoder, attempt->latent);
     crew->finished = wf_roll_out(&crew->squad, decoder, attempt->temperature,
@@ -103,25 +109,33 @@ static void attempt_crew(void *context, int32_t index, int32_t worker) {
         wf_squad_remember(&crew->squad, &crew->memory);
 }
 
-double wf_gather_rollouts(wf_policy_search *search) {
-    double least = INFINITY;
-    bool finished = true;
-    for (wf_crew *crew = search->crews; crew < search->crews + search->crew_count; crew++) {
-        finished &= crew->finished;
-        for (int32_t i = 0; crew->finished && i < crew->squad.rollouts.count; i++) {
-            double length = crew->squad.walkers[i].length;
-            search->rollouts += length < INFINITY;
-            least = WF_MIN(least, length);
-            if (length < search->best.length) {
-                search->best.length = length;
-                search->best.count = wf_squad_read(&crew->squad, i, search->best.nodes);
-            }
-        }
+int32_t wf_tally_rollouts(wf_policy_search *search, const wf_squad *squad, int32_t first,
+                          int32_t count, double *least) {
+    int32_t best = -1;
+    for (int32_t i = first; i < first + count; i++) {
+        double length = squad->walkers[i].length;
+        search->rollouts += length < INFINITY;
+        *least = WF_MIN(*least, length);
+        if (length < search->best.length)
+            search->best.length = length, best = i;
     }
     /* Lengths are sums of floats, so the checker has the last word on the target. */
     search->budget->best_cost = search->best.length * search->sketch.unit;
     if (search->budget->best_cost * (1 - 1e-7) <= search->budget->options->target)
         wf_budget_stop(search->budget, WF_STOP_TARGET);
+    return best;
+}
+
+double wf_gather_rollouts(wf_policy_search *search) {
+    double least = INFINITY;
+    bool finished = true;
+    for (wf_crew *crew = search->crews; crew < search->crews + search->crew_count; crew++) {
+        finished &= crew->finished;
+        int32_t count = crew->finished ? crew->squad.rollouts.count : 0;
+        int32_t best = wf_tally_rollouts(search, &crew->squad, 0, count, &least);
+        if (best >= 0)
+            search->best.count = wf_squad_read(&crew->squad, best, search->best.nodes);
+    }
     return finished ? least : NAN;
 }
 
@@ -186,7 +200,10 @@ bool wf_run_search(wf_policy_search *search) {
         worked = wf_search_compass(search);
         break;
     default:
-        search_by_sampling(search);
+        if (search->policy.net.backend->batch_rollouts && !search->memory_network)
+            worked = wf_sample_in_batches(search);
+        else
+            search_by_sampling(search);
     }
     if (worked && search->best.count == 0)
         roll_out_once(search);

@@ -67,6 +67,15 @@ wf_attempt wf_next_attempt(const wf_policy_search *search);
  * budget ran out on the way. */
 bool wf_make_attempt(wf_policy_search *search, wf_attempt *attempt);
 
+/* Each attempt and start has its own random stream, so it changes nothing which squad runs it. */
+void wf_order_rollout(const wf_policy_search *search, wf_squad *squad, int32_t index,
+                      int64_t attempt, int32_t start);
+
+/* Counts some of a squad's rollouts, and lowers `*least` and the best length by them. Returns the
+ * one whose path the caller must read as the best, or -1. */
+int32_t wf_tally_rollouts(wf_policy_search *search, const wf_squad *squad, int32_t first,
+                          int32_t count, double *least);
+
 /* Counts the finished rollouts of each crew, and keeps the best. Returns its length, or NAN where a
  * crew was cut short. */
 double wf_gather_rollouts(wf_policy_search *search);

@@ -1,6 +1,51 @@
 #include "policy/squad.h"
 
+#include "base/sort.h"
+
 #include <math.h>
+#include <string.h>
+
+/* Takes traces to and from a device in bulk, since each copy keeps the host waiting. */
+struct wf_courier {
+    int32_t room;                /* for rollouts */
+    int16_t *orders, *delivered; /* as `follow` takes them: on the host, and on the device */
+    int32_t deepest;             /* of the orders that wait */
+    wf_move *traces;             /* on the host, once a second is read after a run */
+    int32_t reads;
+};
+
+static void take_courier(wf_squad *squad, wf_workspace *workspace) {
+    size_t count = (size_t)squad->rollouts.count, longest = (size_t)squad->rollouts.longest;
+    wf_courier *courier = squad->courier = WF_ZEROED(&workspace->host, wf_courier, 1);
+    if (!courier)
+        return;
+    courier->room = squad->rollouts.count;
+    courier->orders = WF_NEW(&workspace->host, int16_t, count * (longest + 1));
+    courier->delivered = WF_TAKE(workspace, int16_t, count * (longest + 1));
+    courier->traces = WF_NEW(&workspace->host, wf_move, count * longest);
+    squad->rollouts.sure_steps = WF_ZEROED(&workspace->host, int32_t, 1);
+    if (courier->orders)
+        memset(courier->orders, 0, count * sizeof *courier->orders);
+}
+
+static void place_order(wf_courier *courier, int32_t index, const int16_t *path, int32_t count) {
+    courier->orders[index] = (int16_t)count;
+    for (int32_t i = 0; i < count; i++)
+        courier->orders[(size_t)(i + 1) * (size_t)courier->room + (size_t)index] = path[i];
+    courier->deepest = WF_MAX(courier->deepest, count);
+}
+
+static void deliver_orders(wf_squad *squad) {
+    wf_courier *courier = squad->courier;
+    size_t row = (size_t)courier->room * sizeof *courier->orders;
+    if (courier->deepest > 0) {
+        squad->backend->copy(courier->delivered, courier->orders,
+                             row * (size_t)(courier->deepest + 1));
+        squad->backend->follow(&squad->rollouts, courier->delivered, courier->room);
+        memset(courier->orders, 0, row);
+    }
+    courier->deepest = courier->reads = 0;
+}
 
 wf_squad wf_take_squad(wf_workspace *workspace, const wf_instances *instances, int32_t count) {
     size_t slots = (size_t)count * (size_t)wf_padded(instances->nodes);
@@ -15,6 +60,8 @@ wf_squad wf_take_squad(wf_workspace *workspace, const wf_instances *instances, i
     squad.corrections = WF_TAKE(workspace, wf_real, slots);
     squad.walkers = WF_ZEROED(&workspace->host, wf_walker, count);
     squad.moves = WF_NEW(&workspace->host, wf_move, longest);
+    if (squad.backend->batch_rollouts)
+        take_courier(&squad, workspace);
     return squad;
 }
 
@@ -23,10 +70,14 @@ static wf_move *trace_of(const wf_squad *squad, int32_t index) {
 }
 
 void wf_squad_follow(wf_squad *squad, int32_t index, const int16_t *path, int32_t count) {
+    squad->walkers[index].given = count;
+    if (squad->courier) {
+        place_order(squad->courier, index, path, count);
+        return;
+    }
     for (int32_t i = 0; i < count; i++)
         squad->moves[i] = (wf_move){.node = path[i], .log_probability = -INFINITY};
     squad->backend->copy(trace_of(squad, index), squad->moves, (size_t)count * sizeof(wf_move));
-    squad->walkers[index].given = count;
 }
 
 void wf_squad_start(wf_squad *squad, int32_t index, int32_t node) {
@@ -37,7 +88,15 @@ void wf_squad_start(wf_squad *squad, int32_t index, int32_t node) {
 
 int32_t wf_squad_read(wf_squad *squad, int32_t index, int16_t *path) {
     int32_t count = squad->walkers[index].step + 1;
-    squad->backend->copy(squad->moves, trace_of(squad, index), (size_t)count * sizeof(wf_move));
+    size_t longest = (size_t)squad->rollouts.longest, bytes = (size_t)count * sizeof(wf_move);
+    wf_courier *courier = squad->courier;
+    if (courier && ++courier->reads == 2)
+        squad->backend->copy(courier->traces, squad->rollouts.traces,
+                             (size_t)squad->rollouts.count * longest * sizeof(wf_move));
+    if (courier && courier->reads >= 2)
+        memcpy(squad->moves, courier->traces + (size_t)index * longest, bytes);
+    else
+        squad->backend->copy(squad->moves, trace_of(squad, index), bytes);
     for (int32_t i = 0; path && i < count; i++)
         path[i] = (int16_t)squad->moves[i].node;
     return count;
@@ -48,7 +107,7 @@ wf_memory wf_take_memory(wf_workspace *workspace, const wf_squad *squad,
     const wf_instances *instances = squad->rollouts.instances;
     size_t rings = (size_t)squad->rollouts.count * (size_t)instances->nodes;
     wf_memory memory = {.network = network,
-
+                        .owners = squad->rollouts.count,
                         .fields = instances->demands ? WF_FIELDS : WF_FIELDS - 1,
                         .budget_left = 1};
     memory.rings = WF_TAKE(workspace, wf_real, rings * memory.fields * WF_RING + WF_PADDING);
@@ -88,6 +147,8 @@ static bool walk(wf_squad *squad, wf_decoder *decoder, double temperature, const
     rollouts->temperature = (wf_real)temperature;
     rollouts->corrections = memory ? squad->corrections : NULL;
     backend->copy(rollouts->walkers, squad->walkers, walker_bytes(squad));
+    if (squad->courier)
+        deliver_orders(squad);
     bool needs_scores = false;
     for (bool going = backend->begin(rollouts, &needs_scores); going;
          going = backend->advance(rollouts, &needs_scores)) {

@@ -6,12 +6,15 @@
 #include "base/budget.h"
 #include "policy/policy.h"
 
+typedef struct wf_courier wf_courier;
+
 typedef struct {
     const wf_backend *backend;
     wf_rollouts rollouts; /* its `count` may be lowered, and raised again */
     wf_walker *walkers;   /* the orders for the next run, and the results of the last */
     wf_move *moves;       /* room for one trace */
     wf_real *corrections;
+    wf_courier *courier; /* NULL on the host's own processor */
 } wf_squad;
 
 static inline int32_t wf_longest_path(const wf_instances *instances) {

@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "base/status.h"
+#include "nn/device.h"
 #include "policy/model.h"
 #include "policy/search.h"
 #include "solve/fleet_obstacles.h"
@@ -28,6 +29,8 @@ static bool has_latents(wf_search_kind search) {
 static const char *fault_in(const wf_options *options) {
     const wf_policy_options *policy = &options->policy;
     bool widths = policy->beam || policy->expansion;
+    if (options->method != WF_METHOD_POLICY && policy->device != WF_DEVICE_CPU)
+        return "only the policy method runs on a device other than the cpu";
     if (options->method != WF_METHOD_POLICY)
         return policy->model || policy->search || policy->attempts || policy->temperature != 0 ||
                        policy->starts || policy->augment || widths || policy->memory_from != 0
@@ -56,7 +59,9 @@ static const char *fault_in(const wf_options *options) {
 
 wf_status wf_check_policy_options(const wf_options *options, wf_error *error) {
     const char *fault = fault_in(options);
-    return fault ? wf_fail(error, WF_ERR_INPUT, "%s", fault) : WF_OK;
+    if (fault)
+        return wf_fail(error, WF_ERR_INPUT, "%s", fault);
+    return wf_prepare_device(options->policy.device, error);
 }
 
 static int32_t count_starts(const wf_problem *problem, const wf_policy_options *policy) {
@@ -106,6 +111,19 @@ static wf_status check_model(const wf_model *model, const wf_problem *problem,
     return WF_OK;
 }
 
+/* Fails for want of the device's memory. */
+static bool place_model(wf_policy_search *search, const wf_model *model,
+                        const wf_backend *backend) {
+    wf_net *net = &search->policy.net;
+    net->backend = search->workspaces->backend = backend;
+    if (backend->batch_rollouts)
+        net->weights =
+            wf_take_copy(search->workspaces, model->weights, model->layout.size, sizeof(wf_real));
+    if (has_memory(search->options.search))
+        search->memory_network = wf_memory_network_in(model, net->weights);
+    return net->weights;
+}
+
 static wf_status search_with(wf_request *request, const wf_problem *problem, const wf_model *model,
                              wf_error *error) {
     wf_policy_options policy = request->options->policy;
@@ -116,22 +134,24 @@ static wf_status search_with(wf_request *request, const wf_problem *problem, con
         policy.temperature = wf_model_temperature(model, policy.search, problem->count);
     if (policy.memory_from == 0)
         policy.memory_from = 0.5;
+    wf_backend backend;
+    WF_TRY(wf_open_device(policy.device, WF_ROUND_TO_TF32, &backend, error));
     wf_policy_search search = {.policy = wf_model_policy(model, has_latents(policy.search), NULL),
-                               .memory_network = has_memory(policy.search)
-                                                     ? wf_memory_network_in(model, model->weights)
-                                                     : NULL,
                                .options = policy,
                                .sketch = wf_sketch_of(problem, &request->arena),
                                .seed = request->options->seed,
                                .budget = &request->budget,
                                .team = request->team};
+    bool found = problem->count > 1 && search.sketch.points &&
+                 place_model(&search, model, &backend) && wf_run_search(&search);
+    wf_status status = wf_check_device(&backend, error);
     if (problem->count == 1)
         request->plan = wf_plan_of_path(&search.sketch, &(int16_t){0}, 1);
-    else if (search.sketch.points && wf_run_search(&search))
+    else if (found && status == WF_OK)
         request->plan = wf_plan_of_path(&search.sketch, search.best.nodes, search.best.count);
     request->rollouts = search.rollouts;
     wf_policy_search_free(&search);
-    return request->plan ? WF_OK : wf_out_of_memory(error);
+    return request->plan || status != WF_OK ? status : wf_out_of_memory(error);
 }
 
 wf_status wf_solve_by_policy(wf_request *request, const wf_problem *problem, wf_error *error) {

@@ -7,9 +7,7 @@
 #include <string.h>
 
 #define WF_DEVICES "cpu|cuda"
-enum { WF_DEVICE_CPU, WF_DEVICE_CUDA };
 
-#define WF_NO_CUDA "this build has no CUDA back end; the device must be cpu"
 #define WF_NO_ACTIVE_SEARCH                                                                        \
     "the active search belongs to pointer networks, which this version lacks; eas also tunes a "   \
     "policy to one instance"

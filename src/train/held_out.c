@@ -1,6 +1,7 @@
 /* How a model stands against the classical solver, on instances that it does not learn from. */
 #include "base/status.h"
 #include "model/plan.h"
+#include "nn/device.h"
 #include "train/run.h"
 
 typedef struct {
@@ -54,10 +55,12 @@ wf_status wf_measure_gap(wf_run *run, double *gap, wf_error *error) {
     self.options.threads = 1;
     self.options.policy = search_for(wf_stage_of(run));
     self.options.policy.model = run->model;
+    self.options.policy.device = run->training.device;
     wf_parallel_for(run->team, own, measure_one, &self);
     *gap = 0;
     for (int32_t i = 0; i < own; i++)
         *gap += self.gaps[i] / count;
     free(self.gaps);
+    WF_TRY(wf_check_device(&run->backend, error));
     return isnan(*gap) ? wf_out_of_memory(error) : wf_add_up(&run->ranks, gap, error);
 }

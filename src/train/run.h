@@ -20,6 +20,16 @@ typedef struct {
     bool failed;
 } wf_shard;
 
+/* The weights and the optimiser's state where the back end works on them: a device's copies, or on
+ * the host's own processor the run's own. */
+typedef struct {
+    wf_model model;
+    wf_real *means, *squares;
+    wf_real *norms;   /* room for the square of each tensor's gradient */
+    wf_real *staging; /* on the host, for a device's gradient on its way to other ranks */
+    wf_workspace memory;
+} wf_resident;
+
 typedef struct {
     wf_configuration configuration;
     wf_training training;
@@ -41,7 +51,9 @@ typedef struct {
 
     /* The stage's own. */
     wf_corpus corpora[WF_MOST_SIZES]; /* one for each size that it lists */
+    wf_resident resident;
     wf_shard shards[WF_MAX_THREADS];
+    int32_t shard_count;
     wf_training_progress progress;
     bool cancelled;
 } wf_run;
@@ -52,6 +64,17 @@ static inline const wf_stage *wf_stage_of(const wf_run *run) {
 
 /* Zeros, laid out as the model's weights, for free(); NULL without memory. */
 wf_real *wf_new_block(const wf_model *model);
+
+/* Gives the back end what a stage works on, and frees it again. */
+wf_status wf_move_in(wf_run *run, wf_error *error);
+void wf_move_out(wf_run *run);
+
+/* Brings the run's weights and the optimiser's state up to date with a device's. */
+wf_status wf_bring_home(wf_run *run, wf_error *error);
+
+/* As wf_sum_parts for the first shard's gradient, and wf_share for the resident weights. */
+wf_status wf_sum_gradient(wf_run *run, const wf_parts *parts, wf_error *error);
+wf_status wf_share_weights(wf_run *run, const wf_parts *parts, wf_error *error);
 
 /* One batch, and one update of the weights. */
 wf_status wf_take_step(wf_run *run, wf_error *error);

@@ -6,7 +6,7 @@
 #include "train/losses.h"
 #include "train/run.h"
 
-enum { MOST_IN_PASS = 64 };
+enum { MOST_IN_PASS = 256 };
 
 /* Each rank sums and updates a run of whole tensors. */
 typedef struct {
@@ -20,7 +20,8 @@ typedef struct {
     const wf_corpus *corpus;
     int32_t pass_size, own_passes;
     division division;
-    double *squares; /* of the gradient of each of this rank's tensors */
+    wf_team *helpers; /* of the optimiser; none for a device */
+    wf_real *squares; /* of the gradient of each of this rank's tensors */
     wf_update update;
 } step;
 
@@ -31,7 +32,7 @@ static bool take_pass(const step *self, int32_t number, wf_shard *shard, wf_prob
     seed = wf_hash(wf_hash(wf_hash(seed) + (uint64_t)run->stage) + (uint64_t)run->step);
     const int16_t *labels[MOST_IN_PASS];
     wf_lesson lesson = {.stage = self->stage,
-                        .model = run->model,
+                        .model = &run->resident.model,
                         .gradient = shard->gradient,
                         .workspace = &shard->workspace,
                         .labels = labels,
@@ -62,7 +63,7 @@ static void take_passes(void *context, int32_t index, int32_t worker) {
     wf_shard *shard = &self->run->shards[index];
     shard->loss = 0;
     const wf_communicator *world = &self->run->ranks.world;
-    for (int32_t turn = index; turn < self->own_passes; turn += wf_team_size(self->run->team)) {
+    for (int32_t turn = index; turn < self->own_passes; turn += self->run->shard_count) {
         wf_problem *made[MOST_IN_PASS] = {NULL};
         shard->failed |= !take_pass(self, world->rank + turn * world->size, shard, made);
         wf_workspace_reset(&shard->workspace);
@@ -136,29 +137,20 @@ static void gather_gradient(void *context, int32_t index, int32_t worker) {
     const wf_backend *backend = shards[worker].workspace.backend;
     size_t count = wf_padded_size(tensor->place);
     wf_real *sum = shards->gradient + tensor->place.offset;
-    for (int32_t i = 1; i < WF_MIN(wf_team_size(self->run->team), self->own_passes); i++) {
+    for (int32_t i = 1; i < WF_MIN(self->run->shard_count, self->own_passes); i++) {
         backend->blend(sum, 1, sum, 1, shards[i].gradient + tensor->place.offset, count);
         backend->clear(shards[i].gradient + tensor->place.offset, count * sizeof *sum);
     }
 }
 
 static void square_gradient(void *context, int32_t index, int32_t worker) {
+    (void)worker;
     const step *self = context;
-    wf_shard *shards = self->run->shards;
-    const wf_tensor_entry *tensor = &self->run->model->layout.tensors[self->division.first + index];
-    if (rate_for(self->stage, tensor) == 0)
-        return;
-    wf_workspace *workspace = &shards[worker].workspace;
-    const wf_backend *backend = workspace->backend;
-    wf_real *sum = shards->gradient + tensor->place.offset, square = 0;
-    wf_real *total = wf_take_zeroed(workspace, 1, sizeof *total);
-    shards[worker].failed |= !total;
-    if (total) {
-        backend->add_dot(total, sum, sum, wf_padded_size(tensor->place));
-        backend->copy(&square, total, sizeof square);
-    }
-    self->squares[index] = square;
-    wf_workspace_reset(workspace);
+    const wf_run *run = self->run;
+    const wf_tensor_entry *tensor = &run->model->layout.tensors[self->division.first + index];
+    const wf_real *sum = run->shards->gradient + tensor->place.offset;
+    if (rate_for(self->stage, tensor) != 0)
+        run->backend.add_dot(run->resident.norms + index, sum, sum, wf_padded_size(tensor->place));
 }
 
 static void update_tensor(void *context, int32_t index, int32_t worker) {
@@ -172,8 +164,8 @@ static void update_tensor(void *context, int32_t index, int32_t worker) {
     wf_workspace *workspace = &run->shards[worker].workspace;
     size_t offset = tensor->place.offset;
     wf_real *gradient = run->shards->gradient + offset;
-    wf_trainee trainee = {wf_weights_at(run->model->weights, tensor->place), gradient,
-                          run->means + offset, run->squares + offset};
+    wf_trainee trainee = {wf_weights_at(run->resident.model.weights, tensor->place), gradient,
+                          run->resident.means + offset, run->resident.squares + offset};
     update.weight_decay *= tensor->hidden;
     if (self->stage->muon && tensor->hidden)
         wf_muon_step(workspace, trainee, update);
@@ -194,7 +186,7 @@ static double share_of_rate(const wf_stage *stage, int64_t done) {
 
 static bool any_failed(const wf_run *run) {
     bool failed = false;
-    for (int32_t i = 0; i < wf_team_size(run->team); i++)
+    for (int32_t i = 0; i < run->shard_count; i++)
         failed |= run->shards[i].failed;
     return failed;
 }
@@ -202,18 +194,19 @@ static bool any_failed(const wf_run *run) {
 /* Leaves this rank's part of the whole batch's gradient in its first shard, and zeros beside it. */
 static wf_status find_gradient(step *self, wf_error *error) {
     wf_run *run = self->run;
-    wf_parallel_for(run->team, wf_team_size(run->team), take_passes, self);
+    wf_parallel_for(run->team, run->shard_count, take_passes, self);
     if (any_failed(run))
         return wf_out_of_memory(error);
-    wf_parallel_for(run->team, run->model->layout.count, gather_gradient, self);
+    if (run->shards[run->shard_count - 1].gradient != run->shards->gradient)
+        wf_parallel_for(run->team, run->model->layout.count, gather_gradient, self);
     wf_real *gradient = run->shards->gradient;
-    WF_TRY(wf_sum_parts(&run->ranks, gradient, &self->division.cells, error));
+    WF_TRY(wf_sum_gradient(run, &self->division.cells, error));
     const size_t *edges = self->division.cells.at, *own = edges + run->ranks.world.rank;
     run->backend.clear(gradient + edges[0], (own[0] - edges[0]) * sizeof *gradient);
     run->backend.clear(gradient + own[1],
                        (edges[run->ranks.world.size] - own[1]) * sizeof *gradient);
     run->loss_sum = wf_is_first(&run->ranks) ? run->loss_sum : 0;
-    for (int32_t i = 0; i < wf_team_size(run->team); i++)
+    for (int32_t i = 0; i < run->shard_count; i++)
         run->loss_sum += run->shards[i].loss;
     return wf_add_up(&run->ranks, &run->loss_sum, error);
 }
@@ -223,7 +216,10 @@ static wf_status descend(step *self, wf_error *error) {
     const wf_stage *stage = self->stage;
     int32_t tensors = self->division.count;
     WF_TRY(find_gradient(self, error));
-    wf_parallel_for(run->team, tensors, square_gradient, self);
+    size_t bytes = (size_t)tensors * sizeof *self->squares;
+    run->backend.clear(run->resident.norms, bytes);
+    wf_parallel_for(self->helpers, tensors, square_gradient, self);
+    run->backend.copy(self->squares, run->resident.norms, bytes);
     double square = 0;
     for (int32_t i = 0; i < tensors; i++)
         square += self->squares[i];
@@ -238,11 +234,21 @@ static wf_status descend(step *self, wf_error *error) {
                     .weight_decay = stage->weight_decay,
                     .square_decay = stage->muon ? 0.95 : 0.999,
                     .gradient_scale = 1 / fmax(stage->batch, sqrt(square) / stage->clip)};
-    wf_parallel_for(run->team, tensors, update_tensor, self);
+    wf_parallel_for(self->helpers, tensors, update_tensor, self);
     if (any_failed(run))
         return wf_out_of_memory(error);
-    return wf_share(&run->ranks, run->model->weights, sizeof(wf_real), &self->division.cells,
-                    error);
+    return wf_share_weights(run, &self->division.cells, error);
+}
+
+/* A processor wants a pass that stays in its cache, and enough of them for its threads. A device
+ * wants a few large ones of equal size. */
+static int32_t pass_size_for(const wf_run *run, const wf_stage *stage, int32_t stops) {
+    int32_t fitting = WF_MAX(1, WF_MIN(run->backend.pass_nodes / stops, MOST_IN_PASS));
+    if (run->shelf.count)
+        return 1;
+    if (run->backend.batch_rollouts)
+        return 1 + (stage->batch - 1) / (1 + (stage->batch - 1) / fitting);
+    return stage->loss == WF_LOSS_MEMENTO ? 1 : WF_MAX(1, WF_MIN(fitting, stage->batch / 4));
 }
 
 wf_status wf_take_step(wf_run *run, wf_error *error) {
@@ -250,11 +256,11 @@ wf_status wf_take_step(wf_run *run, wf_error *error) {
     int32_t turn = (int32_t)(run->step % stage->size_count), size = 0;
     while (stage->stops[size] != stage->stops[turn])
         size++;
-    step self = {.run = run, .stage = stage, .corpus = &run->corpora[size], .pass_size = 1};
-    if (!run->shelf.count && stage->loss != WF_LOSS_MEMENTO) {
-        int32_t fitting = run->shards->workspace.backend->pass_nodes / stage->stops[size];
-        self.pass_size = WF_MAX(1, WF_MIN(WF_MIN(fitting, stage->batch / 4), MOST_IN_PASS));
-    }
+    step self = {.run = run,
+                 .stage = stage,
+                 .corpus = &run->corpora[size],
+                 .pass_size = pass_size_for(run, stage, stage->stops[size]),
+                 .helpers = run->backend.batch_rollouts ? NULL : run->team};
     const wf_communicator *world = &run->ranks.world;
     int32_t passes = (stage->batch + self.pass_size - 1) / self.pass_size;
     self.own_passes = passes / world->size + (world->rank < passes % world->size);

@@ -3,6 +3,7 @@
 #include "base/grow.h"
 #include "base/sort.h"
 #include "io/text.h"
+#include "nn/device.h"
 #include "train/run.h"
 
 #include <errno.h>
@@ -107,11 +108,7 @@ static void end_stage(wf_run *run) {
         free(run->corpora[i].labels);
         run->corpora[i].labels = NULL;
     }
-    for (int32_t i = 0; i < wf_team_size(run->team); i++) {
-        wf_workspace_free(&run->shards[i].workspace);
-        free(run->shards[i].gradient);
-        run->shards[i].gradient = NULL;
-    }
+    wf_move_out(run);
 }
 
 static wf_status measure(wf_run *run, wf_error *error) {
@@ -121,6 +118,7 @@ static wf_status measure(wf_run *run, wf_error *error) {
                           run->seconds,
                           run->loss_sum / run->loss_count,
                           NAN};
+    WF_TRY(wf_bring_home(run, error));
     WF_TRY(wf_measure_gap(run, &row.gap, error));
     if (!WF_RESERVE(run->history, run->history_room, run->history_count + 1))
         return wf_out_of_memory(error);
@@ -139,12 +137,7 @@ static wf_status run_stage(wf_run *run, wf_error *error) {
         return WF_OK;
     if (run->step == 0)
         WF_TRY(begin_stage(run, error));
-    for (int32_t i = 0; i < wf_team_size(run->team); i++) {
-        run->shards[i] =
-            (wf_shard){.workspace.backend = &run->backend, .gradient = wf_new_block(run->model)};
-        if (!run->shards[i].gradient)
-            return wf_out_of_memory(error);
-    }
+    WF_TRY(wf_move_in(run, error));
     for (double saved = wf_now(); run->step < stage->steps && !run->cancelled;) {
         double began = wf_now();
         WF_TRY(wf_take_step(run, error));
@@ -155,10 +148,12 @@ static wf_status run_stage(wf_run *run, wf_error *error) {
         bool due = wf_is_first(&run->ranks) && began > saved + SECONDS_BETWEEN_CHECKPOINTS;
         WF_TRY(wf_any(&run->ranks, &due, error));
         if (run->step < stage->steps && due) {
+            WF_TRY(wf_bring_home(run, error));
             WF_TRY(wf_save_run(run, error));
             saved = began;
         }
     }
+    WF_TRY(wf_bring_home(run, error));
     if (run->step == stage->steps) {
         run->stage++;
         run->step = 0;
@@ -215,6 +210,7 @@ static wf_status compare_inputs(wf_run *run, wf_error *error) {
     uint64_t print = fingerprint(settings, strlen(settings));
     free(settings);
     WF_TRY(wf_check_same(&run->ranks, print, "settings", error));
+    WF_TRY(wf_check_same(&run->ranks, run->training.device, "devices", error));
     print = initial ? fingerprint(initial->weights, initial->layout.size * sizeof(wf_real)) : 0;
     WF_TRY(wf_check_same(&run->ranks, print, "initial weights", error));
     WF_TRY(wf_check_same(&run->ranks, wf_shelf_fingerprint(&run->shelf), "instances", error));
@@ -226,7 +222,8 @@ static wf_status train(wf_run *run, const wf_input *input, int *lock, wf_error *
     wf_configuration *configuration = &run->configuration;
     WF_TRY(wf_configuration_read(configuration, input, run->training.output, error));
     WF_TRY(wf_blame(input->path, wf_check_shape(configuration->model.shape, error), error));
-    run->backend = configuration->bfloat16 ? wf_cpu_backend_in_bfloat16() : *wf_cpu_backend();
+    wf_precision precision = configuration->bfloat16 ? WF_ROUND_TO_BFLOAT16 : WF_ROUND_TO_TF32;
+    WF_TRY(wf_open_device(run->training.device, precision, &run->backend, error));
     if (configuration->instances.text[0])
         WF_TRY(wf_shelf_read(&run->shelf, configuration->instances.text,
                              configuration->model.shape.vehicles, error));

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bench.policy import names
 from bench.solver import Run
 from bench.suite import Results, Settings
-from bench.suites.policy_speed import PolicySpeed
+from bench.suites.policy_speed import PolicyGpu, PolicySpeed
 
 
 def run(solver, task, work, threads=1):
@@ -44,3 +44,12 @@ def test_a_slower_product_is_a_miss():
     ]
     row = "| 150 and 100, 1.50x | 100 and 100, 1.00x | 80 and 100, **0.800x, a miss** |"
     assert row in tables({names.PRODUCTS: runs})
+
+
+def test_the_gpu_has_its_own_goal():
+    runs = [run(names.PYTORCH, names.SAMPLE, 1000), run(names.WIDEST, names.SAMPLE, 6000)]
+    runs += [run(names.WIDEST, names.MEMENTO, 500), run(names.WIDEST, names.EAS, 250)]
+    results = Results("", "", [], Settings(seeds=1, cap=1), {"TSP100-published": runs})
+    text = PolicyGpu().tables(results)
+    assert "| 1,000 (4) | 6,000 | 6.00x | 5x |" in text
+    assert "| TSP100 | 16.7 ms | 200 ms | 400 ms |" in text

@@ -88,7 +88,7 @@ def test_one_instance_has_no_standard_error(wayfare):
         ("--methods auto:attempts=3", "--attempts goes with the policy method"),
         ("--attempts 3", "--attempts goes with a policy"),
         ("--methods policy --attempts 9,3", "limits that rise"),
-        ("--methods policy --device cuda", "no CUDA back end"),
+        ("--methods policy --device cuda", "cannot use CUDA"),
         ("--baseline anneal", "baseline 'anneal' is not among the methods"),
         ("--reference magic", "--reference: 'magic' is not a method"),
         ("-n 20,10", "must rise"),

@@ -65,7 +65,7 @@ def test_a_batch_reads_its_model_once(wayfare, models):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("square.csv --device cuda", "no CUDA back end"),
+        ("square.csv --device cuda", "cannot use CUDA"),
         ("square.csv --search active", "pointer networks"),
         ("square.csv --search best", "greedy|sample|sgbs|eas|memento|compass|memento+compass"),
         ("square.csv --temperature 0", "above 0"),

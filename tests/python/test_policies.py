@@ -44,7 +44,7 @@ def test_keywords_reach_the_search(policy):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"device": "cuda"}, "no CUDA back end"),
+        ({"device": "cuda"}, "cannot use CUDA"),
         ({"search": "active"}, "pointer networks"),
         ({"search": "best"}, "sample.sgbs.eas"),
         ({"temperature": 0}, "above 0"),

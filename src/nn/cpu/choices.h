@@ -5,9 +5,6 @@
 #include "nn/cpu/functions.h"
 #include "nn/cpu/moves.h"
 
-/* Probabilities below this are left out of gradients. */
-#define NEGLIGIBLE (128 * WF_EPSILON)
-
 /* The slot of the greatest score; among equals, that of the lowest node. */
 INLINE int32_t best_slot(const wf_real *scores, const int32_t *open, int32_t count) {
     lanes most = everywhere(-INFINITY);

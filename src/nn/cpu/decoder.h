@@ -9,9 +9,6 @@
 /* Chains of additions side by side, to hide their latency. */
 enum { SLAB_VECTORS = WF_SLAB / LANES, CHAINS = SLAB_VECTORS < 8 ? 2 : 1 };
 
-/* Below this, a head's weights have lost digits to underflow. */
-#define LEAST_TOTAL ((wf_real)1e-30)
-
 INLINE wf_real *slab_row(const wf_real *slabs, int32_t slab, int32_t rows, int32_t row) {
     return (wf_real *)slabs + ((ptrdiff_t)slab * rows + row) * WF_SLAB;
 }

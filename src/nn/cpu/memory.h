@@ -5,6 +5,7 @@
 #include "nn/cpu/functions.h"
 #include "nn/cpu/moves.h"
 #include "nn/cpu/multiply.h"
+#include "nn/rings.h"
 
 enum { RING_VECTORS = (WF_RING + LANES - 1) / LANES };
 
@@ -12,10 +13,6 @@ enum { RING_VECTORS = (WF_RING + LANES - 1) / LANES };
  * entries lie end to end, and fill whole tiles of the network. */
 enum { RECALLED_TOGETHER = 12, NETWORK_TILE = LANES == 16 ? 3 : 1 };
 enum { MOST_RECALLED = RECALLED_TOGETHER * WF_RING + WF_PADDING };
-
-/* GELU in its tanh form is x times the logistic function of x × (LINEAR + CUBIC × x²). */
-#define GELU_LINEAR ((wf_real)(2 * M_2_SQRTPI * M_SQRT1_2))
-#define GELU_CUBIC ((wf_real)0.044715 * GELU_LINEAR)
 
 INLINE lanes gelu_divisor(lanes x) {
     lanes power = x * (-LOG2_E * GELU_LINEAR - LOG2_E * GELU_CUBIC * (x * x));
@@ -25,14 +22,6 @@ INLINE lanes gelu_divisor(lanes x) {
 INLINE lanes gelu_slope(lanes x) {
     lanes gate = 1 / gelu_divisor(x);
     return gate * (1 + x * (1 - gate) * (GELU_LINEAR + 3 * GELU_CUBIC * x * x));
-}
-
-INLINE ptrdiff_t ring_number(const wf_rollouts *rollouts, int32_t index, int32_t node) {
-    return (ptrdiff_t)index * rollouts->instances->nodes + node;
-}
-
-INLINE wf_real *ring_at(const wf_memory *memory, ptrdiff_t number) {
-    return memory->rings + number * memory->fields * WF_RING;
 }
 
 /* The ring that a rollout reads where it stands. */
@@ -316,42 +305,6 @@ static void recall_backward(wf_memory_network *gradient, const wf_rollouts *roll
         SUMS_FOR(first)[unit] = SUMS_FOR(first_bias)[unit] * memory->budget_left;
     for (int i = 0; i < NUMBERS; i++)
         ((wf_real *)gradient)[i] += sum_of(sums[i]) * WF_CORRECTION_GAIN / WF_RING;
-}
-
-static void remember_rollout(const wf_memory *memory, const wf_rollouts *rollouts, int32_t index) {
-    const wf_walker *walker = &rollouts->walkers[index];
-    const wf_move *trace = trace_of(rollouts, index);
-    bool vehicles = rollouts->instances->demands, left_depot = false;
-    int32_t nodes = rollouts->instances->nodes, horizon = vehicles ? 2 * (nodes - 1) : nodes;
-    wf_real uniform = scalar_logarithm((wf_real)nodes);
-    double total = 0;
-    for (int32_t step = 1; step <= walker->step; step++)
-        total += trace[step].log_probability;
-    double tail = total;
-    for (int32_t step = vehicles ? 2 : 1; step <= walker->step; step++) {
-        const wf_move *move = &trace[step];
-        tail -= move->log_probability;
-        if (vehicles && move[-1].node == 0 && left_depot)
-            continue;
-        left_depot |= move[-1].node == 0;
-        wf_real entry[WF_FIELDS] = {
-            [WF_FIELD_ACTION] = (wf_real)move->node,
-            [WF_FIELD_LOG_PROBABILITY] = move->log_probability,
-            [WF_FIELD_RETURN] = (wf_real)-walker->length,
-            [WF_FIELD_AGE] = memory->budget_left,
-            [WF_FIELD_MEMORY] = isnan(move->log_total)
-                                    ? -uniform
-                                    : move->correction / rollouts->temperature - move->log_total,
-            [WF_FIELD_TRAJECTORY] = (wf_real)(total - move->log_probability),
-            [WF_FIELD_TAIL] = (wf_real)(tail / (horizon - step + 1)),
-            [WF_FIELD_ROOM] = move->room};
-        ptrdiff_t number = ring_number(rollouts, index, move[-1].node);
-        int32_t written = memory->written[number];
-        wf_real *slot = ring_at(memory, number) + written % WF_RING;
-        memory->written[number] = written + 1 < 2 * WF_RING ? written + 1 : WF_RING;
-        for (int32_t field = 0; field < memory->fields; field++)
-            slot[field * WF_RING] = entry[field];
-    }
 }
 
 static void remember(const wf_memory *memory, const wf_rollouts *rollouts) {

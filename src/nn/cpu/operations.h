@@ -5,6 +5,7 @@
 #include "nn/cpu/decoder.h"
 #include "nn/cpu/memory.h"
 #include "nn/cpu/rows.h"
+#include "nn/turns.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -31,21 +32,43 @@ static void clear(void *memory, size_t bytes) {
     memset(memory, 0, bytes);
 }
 
+static const char *fault(void) {
+    return NULL;
+}
+
+static void multiply_each(wf_matrix out, wf_real scale, wf_matrix left, wf_matrix right,
+                          wf_repeats repeats) {
+    for (int32_t i = 0; i < repeats.count; i++) {
+        multiply(out, scale, left, right, (wf_finish){.addend = repeats.add ? out.values : NULL});
+        out.values += repeats.out_step;
+        left.values += repeats.left_step;
+        right.values += repeats.right_step;
+    }
+}
+
+static void divide_by_root(wf_real *x, const wf_real *square, size_t count) {
+    blend(x, (wf_real)(1 / (sqrt(*square) + 1e-12)), x, 0, x, count);
+}
+
 const wf_backend BACKEND = {
     .name = "cpu",
     .pass_nodes = 128,
+    .fault = fault,
     .allocate = allocate,
     .release = free,
     .copy = copy,
     .clear = clear,
     .multiply = multiply,
+    .multiply_each = multiply_each,
     .blend = blend,
     .add_dot = add_dot,
+    .divide_by_root = divide_by_root,
     .add_rows = add_rows,
     .adam = adam,
     .normalise = normalise,
     .normalise_backward = normalise_backward,
     .rotate = rotate,
+    .find_turns = wf_find_turns,
     .measure = measure,
     .attend = attend,
     .attend_backward = attend_backward,
