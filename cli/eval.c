@@ -19,7 +19,7 @@ typedef struct {
     size_t room; /* of the operands */
     wf_problem **problems;
     wf_model *models[MOST_OUTPUTS];
-    int32_t sizes[MOST_COUNTS];
+    int32_t sizes[MOST_COUNTS], starts[MOST_COUNTS];
     wf_entrant *entrants;
     wf_comparison comparison;
     wf_evaluation *evaluation;
@@ -186,6 +186,11 @@ static wf_status choose_methods(job *self, const request *given, wf_error *error
     comparison->entrants = self->entrants;
     comparison->attempts = given->budgets.values;
     comparison->attempt_count = given->budgets.count;
+    for (int i = 0; i < given->start_counts.count; i++)
+        self->starts[i] = narrowed(given->start_counts.values[i]);
+    comparison->starts = self->starts;
+    comparison->start_count = given->start_counts.count;
+    comparison->trace = given->trace;
     comparison->reference = given->reference;
     comparison->baseline = given->baseline;
     bool policies = false;

@@ -62,7 +62,10 @@ static const option OPTIONS[] = {
      "limits for policies, which run once with each"},
     {"model", 0, LIST, FIELD(models), EVAL | POLICY, "FILE",
      "for policies; may repeat (default: the shipped one)"},
-    {"starts", 0, WHOLE, FIELD(starts), EVAL | POLICY, "P", "of each attempt"},
+    {"starts", 0, WHOLES, FIELD(start_counts), EVAL | POLICY, "P,...",
+     "of an attempt; policies run once with each"},
+    {"trace", 0, FLAG, FIELD(trace), EVAL | POLICY, NULL,
+     "each policy's best gap within a run, for .json and .svg"},
     {"threads", 0, WHOLE, FIELD(threads), EVAL, "N",
      "instances solved at once (default: the cores)"},
     {"time", 0, POSITIVE, FIELD(time), SOLVE | SETTING, "S",
@@ -437,8 +440,9 @@ wf_status parse_method(char *text, request *out, wf_error *error) {
     if (out->method == NOT_GIVEN)
         return wf_fail(error, WF_ERR_INPUT, "'%s' is not a method; there are exact|" METHODS,
                        wf_label_excerpt(name).text);
-    *(out->method == WF_METHOD_POLICY ? &out->iterations : &out->starts) = 0;
-    if (out->method != WF_METHOD_POLICY)
+    if (out->method == WF_METHOD_POLICY)
+        out->iterations = 0;
+    else
         out->device = WF_DEVICE_CPU;
     out->for_policy = NULL;
     while (text)

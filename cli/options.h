@@ -43,11 +43,11 @@ typedef struct {
     int operand_count;
     double began; /* on wf_now's clock */
 
-    bool help, version, json, exact, open, clustered, maximize, stream, augment;
+    bool help, version, json, exact, open, clustered, maximize, stream, augment, trace;
     const char *start, *end, *matrix, *durations, *initial, *encoding, *plan_encoding, *format;
     const char *duals, *methods, *model, *reference, *baseline;
     name_list outputs, models;
-    count_list sizes, budgets;
+    count_list sizes, budgets, start_counts;
     double time, target, scale, capacity, speed, threshold, noise, temperature, cooling,
         memory_from;
     time_span max_duration;

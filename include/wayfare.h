@@ -328,6 +328,7 @@ typedef struct {
     const wf_plan *initial;   /* may be NULL, and may leave out stops, which are then inserted */
     wf_progress_fn *on_progress;
     void *user;
+    bool report_attempts; /* a policy also calls `on_progress` after each attempt */
 } wf_options;
 
 wf_options wf_options_default(void);
@@ -418,6 +419,9 @@ typedef struct {
     const int64_t *attempts; /* rising; a policy runs once with each of these limits, unless it is
                                 greedy, the reference, or has attempts or iterations of its own */
     int32_t attempt_count;
+    const int32_t *starts; /* rising; the same for a policy without starts of its own */
+    int32_t start_count;
+    bool trace;            /* keep each policy's best gap as its attempts go by */
     const char *reference; /* the entrant whose costs the gaps are to; NULL means the least cost */
     const char *baseline;  /* the entrant that differences are from; may be NULL */
     int32_t threads;       /* for the instances, whose costs it never changes; 0 means all */
@@ -440,9 +444,14 @@ typedef struct {
 } wf_estimate;
 
 typedef struct {
+    int64_t attempts;
+    wf_estimate gap; /* of the best plan after that many */
+} wf_trace_point;
+
+typedef struct {
     const char *name; /* the entrant's; with several limits, followed by such as ":attempts=100" */
-    const char *entrant;
-    const char *search;                /* that a policy was asked for; else NULL */
+    const char *entrant; /* with several numbers of starts, followed by such as ":starts=20" */
+    const char *search;  /* that a policy was asked for; else NULL */
     int64_t attempt_limit, parameters; /* of a policy and its model; else 0 */
     const wf_eval_outcome *outcomes;   /* of each instance */
     int32_t solved, optimal;
@@ -450,6 +459,9 @@ typedef struct {
     wf_estimate seconds;
     wf_estimate difference; /* gap less the baseline's at the same limit, or else at its largest */
     wf_estimate attempts, rollouts, attempt_seconds; /* of a policy */
+    int32_t start_limit;                             /* that a policy was given; else 0 */
+    const wf_trace_point *trace; /* evenly spaced, up to the fewest attempts of any instance */
+    int32_t trace_count;
 } wf_score;
 
 typedef struct wf_evaluation {

@@ -72,6 +72,11 @@ int64_t wf_budget_allow(const wf_budget *budget, int64_t wanted) {
 
 void wf_budget_spend(wf_budget *budget, int64_t iterations) {
     budget->iterations += iterations;
+    const wf_options *options = budget->options;
+    if (options->report_attempts && options->on_progress && options->method == WF_METHOD_POLICY) {
+        budget->next_report = 0;
+        report_progress(budget, wf_now());
+    }
     if (budget->iterations >= budget->iteration_limit)
         wf_budget_stop(budget, WF_STOP_ITERATIONS);
 }

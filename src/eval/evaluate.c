@@ -40,10 +40,7 @@ wf_status wf_test_instance(const wf_test_set *set, int32_t index, wf_problem **o
                : wf_generate_tsp(set->stops, set->layout, seed, out, error);
 }
 
-/* Serves as every solve's progress callback, and is called between instances too. */
-static int should_stop(const wf_progress *of_one_solve, void *context) {
-    (void)of_one_solve;
-    contest *self = context;
+static bool should_stop(contest *self) {
     const wf_comparison *asked = self->asked;
     if (asked->on_progress && pthread_equal(pthread_self(), self->caller)) {
         wf_progress progress = {wf_now() - self->began, INFINITY, atomic_load(&self->finished)};
@@ -51,6 +48,18 @@ static int should_stop(const wf_progress *of_one_solve, void *context) {
             atomic_store(&self->cancelled, true);
     }
     return atomic_load(&self->cancelled);
+}
+
+typedef struct {
+    contest *whole;
+    wf_history *history; /* may be NULL */
+    bool out_of_memory;
+} watched_run;
+
+static int watch_run(const wf_progress *progress, void *context) {
+    watched_run *run = context;
+    run->out_of_memory |= run->history && !wf_note_progress(run->history, progress);
+    return run->out_of_memory || should_stop(run->whole);
 }
 
 /* A method that finds no plan has a result too: its cost stays NAN. */
@@ -61,14 +70,20 @@ static wf_status run_method(contest *self, const wf_runner *runner, const wf_pro
     if (options.method == WF_METHOD_POLICY && !options.policy.model)
         options.policy.model = self->lineup.shipped[problem->fleet.demands != NULL];
     options.threads = options.threads ? options.threads : 1;
-    options.on_progress = should_stop;
-    options.user = self;
+    watched_run run = {.whole = self};
+    if (self->asked->trace && options.method == WF_METHOD_POLICY)
+        run.history = self->store->histories + (outcome - self->store->outcomes);
+    options.report_attempts = run.history != NULL;
+    options.on_progress = watch_run;
+    options.user = &run;
     wf_plan *plan = NULL;
     double began = wf_now();
     wf_status status = entrant->solve
                            ? entrant->solve(problem, &options, entrant->user, &plan, error)
                            : wf_solve(problem, &options, &plan, error);
     outcome->seconds = wf_now() - began;
+    if (run.out_of_memory)
+        status = wf_out_of_memory(error);
     if (status == WF_ERR_NO_PLAN || status == WF_ERR_INFEASIBLE)
         return WF_OK;
     if (status == WF_OK)
@@ -101,7 +116,7 @@ static void run_instance(void *context, int32_t index, int32_t worker) {
     (void)worker;
     contest *self = context;
     const wf_test_set *set = &self->set;
-    if (index > atomic_load(&self->first_failed) || should_stop(NULL, self))
+    if (index > atomic_load(&self->first_failed) || should_stop(self))
         return;
     wf_error error = {0};
     wf_problem *generated = NULL;

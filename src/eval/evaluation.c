@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { TRACE_POINTS = 50 };
+
 static const char *copy_text(wf_arena *arena, const char *text) {
     char *copy = text ? WF_NEW(arena, char, strlen(text) + 1) : NULL;
     return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
@@ -24,9 +26,10 @@ static void copy_names(wf_evaluation_store *store, const wf_comparison *comparis
         bool learned = runner->options.method == WF_METHOD_POLICY;
         result->methods[method] =
             (wf_score){.name = copy_text(&store->arena, runner->name),
-                       .entrant = copy_text(&store->arena, runner->entrant->name),
+                       .entrant = copy_text(&store->arena, runner->family),
                        .search = learned ? wf_search_name(policy->search) : NULL,
                        .attempt_limit = policy->attempts,
+                       .start_limit = policy->starts,
                        .parameters = runner->parameters,
                        .outcomes = wf_outcome_of(store, method, 0)};
     }
@@ -50,6 +53,10 @@ wf_evaluation_store *wf_evaluation_create(const wf_comparison *comparison,
     store->result.set.problems = NULL;
     store->outcomes = WF_NEW(arena, wf_eval_outcome, count * (size_t)lineup->count);
     store->finished = WF_ZEROED(arena, bool, count);
+    if (comparison->trace) {
+        store->traces = WF_NEW(arena, wf_trace_point, TRACE_POINTS * (size_t)lineup->count);
+        store->histories = WF_ZEROED(arena, wf_history, count * (size_t)lineup->count);
+    }
     if (!arena->failed)
         copy_names(store, comparison, lineup);
     if (arena->failed) {
@@ -64,6 +71,9 @@ wf_evaluation_store *wf_evaluation_create(const wf_comparison *comparison,
 void wf_evaluation_free(wf_evaluation *evaluation) {
     while (evaluation) {
         wf_evaluation_store *store = (wf_evaluation_store *)evaluation;
+        size_t runs = (size_t)evaluation->set.count * (size_t)evaluation->method_count;
+        for (size_t i = 0; store->histories && i < runs; i++)
+            free(store->histories[i].gains);
         evaluation = evaluation->next;
         wf_arena_free(&store->arena);
         free(store);
@@ -146,6 +156,29 @@ static void score_method(const wf_evaluation *result, wf_score *score, const wf_
     score->attempt_seconds = estimate(seen.attempt_seconds);
 }
 
+static void trace_method(wf_evaluation_store *store, int32_t method) {
+    const wf_evaluation *result = &store->result;
+    wf_score *score = &result->methods[method];
+    const wf_history *histories = store->histories + (score->outcomes - store->outcomes);
+    int64_t fewest = 0;
+    for (int32_t index = 0; index < result->set.count; index++) {
+        int64_t made = score->outcomes[index].attempts;
+        fewest = made > 0 && (fewest == 0 || made < fewest) ? made : fewest;
+    }
+    wf_trace_point *trace = store->traces + (size_t)method * TRACE_POINTS;
+    score->trace = trace;
+    score->trace_count = fewest < TRACE_POINTS ? (int32_t)fewest : TRACE_POINTS;
+    for (int32_t point = 0; point < score->trace_count; point++) {
+        int64_t attempts = fewest * (point + 1) / score->trace_count;
+        sample gaps = {0};
+        for (int32_t index = 0; index < result->set.count; index++)
+            if (score->outcomes[index].attempts > 0)
+                observe(&gaps, gap_of(wf_cost_after(&histories[index], attempts),
+                                      result->references[index]));
+        trace[point] = (wf_trace_point){attempts, estimate(gaps)};
+    }
+}
+
 void wf_score_evaluation(wf_evaluation_store *store, const wf_lineup *lineup) {
     wf_evaluation *result = &store->result;
     for (int32_t index = 0; index < result->set.count; index++)
@@ -154,5 +187,7 @@ void wf_score_evaluation(wf_evaluation_store *store, const wf_lineup *lineup) {
         int32_t baseline = lineup->runners[method].baseline;
         score_method(result, &result->methods[method],
                      baseline == WF_NO_RUNNER ? NULL : &result->methods[baseline]);
+        if (store->histories)
+            trace_method(store, method);
     }
 }

@@ -2,6 +2,7 @@
 #ifndef WF_EVAL_EVALUATION_H
 #define WF_EVAL_EVALUATION_H
 
+#include "eval/history.h"
 #include "eval/lineup.h"
 
 typedef struct {
@@ -9,6 +10,8 @@ typedef struct {
     wf_eval_outcome *outcomes; /* method by method */
     bool *finished;            /* of each instance: whether every method had its turn */
     wf_arena arena;
+    wf_history *histories;  /* beside the outcomes; NULL without a trace */
+    wf_trace_point *traces; /* room for each method's */
 } wf_evaluation_store;
 
 /* Without any outcome yet; NULL without memory. */

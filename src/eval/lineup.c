@@ -19,6 +19,11 @@ static bool takes_limits(const wf_comparison *asked, const wf_entrant *entrant) 
            !options->iterations && !is_named(entrant, asked->reference);
 }
 
+static bool takes_starts(const wf_comparison *asked, const wf_entrant *entrant) {
+    return asked->start_count > 0 && entrant->options.method == WF_METHOD_POLICY &&
+           !entrant->options.policy.starts && !is_named(entrant, asked->reference);
+}
+
 static wf_status load_shipped(wf_lineup *lineup, const wf_test_set *set, wf_error *error) {
     for (int32_t i = 0; i < (set->problems ? set->count : 1); i++) {
         bool vehicles = set->problems ? set->problems[i]->fleet.demands != NULL : set->vehicles;
@@ -26,6 +31,27 @@ static wf_status load_shipped(wf_lineup *lineup, const wf_test_set *set, wf_erro
             WF_TRY(wf_model_shipped(vehicles, &lineup->shipped[vehicles], error));
     }
     return WF_OK;
+}
+
+static const char *with_setting(wf_lineup *lineup, const char *name, const char *setting,
+                                int64_t value) {
+    size_t size = strlen(name) + strlen(setting) + sizeof ":=9223372036854775807";
+    char *longer = WF_NEW(&lineup->arena, char, size);
+    if (longer)
+        (void)snprintf(longer, size, "%s:%s=%lld", name, setting, (long long)value);
+    return longer ? longer : name;
+}
+
+static void add_family(wf_lineup *lineup, const wf_comparison *asked, wf_runner runner) {
+    bool limited = takes_limits(asked, runner.entrant);
+    runner.name = runner.family;
+    for (int32_t i = 0; i < (limited ? asked->attempt_count : 1); i++) {
+        if (limited)
+            runner.options.policy.attempts = asked->attempts[i];
+        if (limited && asked->attempt_count > 1)
+            runner.name = with_setting(lineup, runner.family, "attempts", asked->attempts[i]);
+        lineup->runners[lineup->count++] = runner;
+    }
 }
 
 static wf_status add_runners(wf_lineup *lineup, const wf_comparison *asked,
@@ -37,42 +63,36 @@ static wf_status add_runners(wf_lineup *lineup, const wf_comparison *asked,
         wf_model **shipped = lineup->shipped;
         model = shipped[false] && shipped[true] ? NULL : shipped[shipped[true] != NULL];
     }
-    wf_runner runner = {entrant, entrant->name, entrant->options,
-                        model ? wf_model_describe(model).parameters : 0, WF_NO_RUNNER};
-    if (!takes_limits(asked, entrant)) {
-        lineup->runners[lineup->count++] = runner;
-        return WF_OK;
+    wf_runner runner = {.entrant = entrant,
+                        .family = entrant->name,
+                        .options = entrant->options,
+                        .parameters = model ? wf_model_describe(model).parameters : 0};
+    bool varied = takes_starts(asked, entrant);
+    for (int32_t i = 0; i < (varied ? asked->start_count : 1); i++) {
+        if (varied)
+            runner.options.policy.starts = asked->starts[i];
+        if (varied && asked->start_count > 1)
+            runner.family = with_setting(lineup, entrant->name, "starts", asked->starts[i]);
+        add_family(lineup, asked, runner);
     }
-    for (int32_t i = 0; i < asked->attempt_count; i++) {
-        size_t size = strlen(entrant->name) + sizeof ":attempts=9223372036854775807";
-        char *name = WF_NEW(&lineup->arena, char, size);
-        if (!name)
-            return wf_out_of_memory(error);
-        (void)snprintf(name, size, "%s:attempts=%lld", entrant->name,
-                       (long long)asked->attempts[i]);
-        runner.name = asked->attempt_count > 1 ? name : entrant->name;
-        runner.options.policy.attempts = asked->attempts[i];
-        lineup->runners[lineup->count++] = runner;
-    }
-    return WF_OK;
+    return lineup->arena.failed ? wf_out_of_memory(error) : WF_OK;
 }
 
-/* The named entrant's runner with this limit, or else its last. */
-static int32_t find_runner(const wf_lineup *lineup, const char *name, int64_t attempts) {
-    int32_t found = WF_NO_RUNNER;
+/* The named entrant's runner with the same starts and attempts, or else with the most. */
+static int32_t find_runner(const wf_lineup *lineup, const char *name, wf_policy_options like) {
+    int32_t found = WF_NO_RUNNER, likeness = 0;
     for (int32_t i = 0; i < lineup->count; i++) {
-        if (!is_named(lineup->runners[i].entrant, name))
-            continue;
-        found = i;
-        if (lineup->runners[i].options.policy.attempts == attempts)
-            break;
+        const wf_policy_options *policy = &lineup->runners[i].options.policy;
+        int32_t shared = (policy->starts == like.starts) + (policy->attempts == like.attempts);
+        if (is_named(lineup->runners[i].entrant, name) && shared >= likeness)
+            found = i, likeness = shared;
     }
     return found;
 }
 
 static wf_status check_name(const wf_lineup *lineup, const char *role, const char *name,
                             wf_error *error) {
-    if (!name || find_runner(lineup, name, 0) != WF_NO_RUNNER)
+    if (!name || find_runner(lineup, name, (wf_policy_options){0}) != WF_NO_RUNNER)
         return WF_OK;
     return wf_fail(error, WF_ERR_INPUT,
                    "the %s '%s' is not among the methods; give a whole name, such as '%s'", role,
@@ -88,14 +108,25 @@ static bool has_valid_limits(const wf_comparison *asked) {
     return valid;
 }
 
+static bool has_valid_starts(const wf_comparison *asked) {
+    bool valid = asked->start_count == 0 ||
+                 (asked->starts && asked->start_count > 0 && asked->start_count <= MOST_LIMITS);
+    for (int32_t i = 0; valid && i < asked->start_count; i++)
+        valid = asked->starts[i] > (i ? asked->starts[i - 1] : 0);
+    return valid;
+}
+
 wf_status wf_line_up(wf_lineup *lineup, const wf_comparison *asked, wf_error *error) {
     *lineup = (wf_lineup){0};
     if (!has_valid_limits(asked))
         return wf_fail(error, WF_ERR_INPUT,
                        "attempts must be up to %d limits that rise, as in 10,100,1000",
                        MOST_LIMITS);
-    lineup->runners = WF_NEW(&lineup->arena, wf_runner,
-                             (size_t)asked->entrant_count * (size_t)(asked->attempt_count + 1));
+    if (!has_valid_starts(asked))
+        return wf_fail(error, WF_ERR_INPUT, "starts must be up to %d numbers that rise, as in 5,20",
+                       MOST_LIMITS);
+    size_t each = (size_t)(asked->attempt_count + 1) * (size_t)(asked->start_count + 1);
+    lineup->runners = WF_NEW(&lineup->arena, wf_runner, (size_t)asked->entrant_count * each);
     if (!lineup->runners)
         return wf_out_of_memory(error);
     for (int32_t i = 0; i < asked->entrant_count; i++)
@@ -103,9 +134,9 @@ wf_status wf_line_up(wf_lineup *lineup, const wf_comparison *asked, wf_error *er
                         add_runners(lineup, asked, &asked->entrants[i], error), error));
     WF_TRY(check_name(lineup, "reference", asked->reference, error));
     WF_TRY(check_name(lineup, "baseline", asked->baseline, error));
-    lineup->reference = find_runner(lineup, asked->reference, 0);
+    lineup->reference = find_runner(lineup, asked->reference, (wf_policy_options){0});
     for (wf_runner *next = lineup->runners; next < lineup->runners + lineup->count; next++)
-        next->baseline = find_runner(lineup, asked->baseline, next->options.policy.attempts);
+        next->baseline = find_runner(lineup, asked->baseline, next->options.policy);
     return WF_OK;
 }
 

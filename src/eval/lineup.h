@@ -1,4 +1,5 @@
-/* A comparison's entrants, with each policy once for each limit on attempts. */
+/* A comparison's entrants, with each policy once for each number of starts and limit on attempts.
+ */
 #ifndef WF_EVAL_LINEUP_H
 #define WF_EVAL_LINEUP_H
 
@@ -9,7 +10,7 @@ enum { WF_NO_RUNNER = -1 };
 
 typedef struct {
     const wf_entrant *entrant;
-    const char *name;
+    const char *name, *family; /* its family is the runners that differ only in attempts */
     wf_options options;
     int64_t parameters; /* of its model; 0 without one, or where the instances need two */
     int32_t baseline;   /* the runner that its differences are from */

@@ -1,5 +1,6 @@
 /* A comparison of methods as line charts: a pair for each thing that it varies. */
 #include "base/arena.h"
+#include "base/sort.h"
 #include "io/chart.h"
 #include "io/evaluation_files.h"
 
@@ -75,6 +76,21 @@ static void chart_limits(sheet *self, const wf_evaluation *size) {
     }
 }
 
+static void chart_traces(sheet *self, const wf_evaluation *size) {
+    wf_chart *chart = add_chart(self, "Best gap within a run", size,
+                                (wf_axis){"Attempts so far", WF_UNIT_COUNT, false}, GAP);
+    for (int32_t method = 0, entrant = 0; method < size->method_count; method++) {
+        const wf_score *score = &size->methods[method];
+        if (!is_entrants_last(size, method))
+            continue;
+        /* Whiskers on so many points would hide the lines. */
+        for (int32_t i = 0; i < score->trace_count; i++)
+            add_point(self, chart, score->name, entrant, (double)score->trace[i].attempts,
+                      (wf_estimate){score->trace[i].gap.mean, NAN});
+        entrant++;
+    }
+}
+
 static void chart_sizes(sheet *self, const wf_evaluation *first, bool policies) {
     wf_axis stops = {first->set.vehicles ? "Customers" : "Stops", WF_UNIT_COUNT, true};
     wf_chart *gaps = add_chart(self, "Gap against instance size", NULL, stops, GAP);
@@ -122,12 +138,16 @@ static void add_charts(sheet *self, const wf_evaluation *first) {
     bool limits = false;
     bool models = false;
     bool policies = false;
+    bool traces = false;
     for (int32_t method = 0; method < first->method_count; method++) {
         const wf_score *score = &first->methods[method];
         limits |= score->attempt_limit > 0 && !is_entrants_last(first, method);
         models |= first_alike(first, score, false) >= 0;
         policies |= score->search != NULL;
+        traces |= score->trace_count > 0;
     }
+    for (const wf_evaluation *size = first; traces && size; size = size->next)
+        chart_traces(self, size);
     for (const wf_evaluation *size = first; limits && size; size = size->next)
         chart_limits(self, size);
     if (first->next)
@@ -139,20 +159,25 @@ static void add_charts(sheet *self, const wf_evaluation *first) {
 bool wf_put_evaluation_charts(wf_writer *out, const wf_evaluation *evaluation) {
     int32_t methods = evaluation->method_count;
     int32_t sizes = 0;
+    int32_t longest = 0; /* trace */
     bool whole = true;
     for (const wf_evaluation *size = evaluation; size; size = size->next, sizes++)
-        for (int32_t method = 0; method < methods; method++)
+        for (int32_t method = 0; method < methods; method++) {
             whole &= size->methods[method].solved == size->set.count;
-    sheet self = {.room = sizes * methods + 1};
-    self.charts = WF_NEW(&self.arena, wf_chart, 4 * sizes + 2);
+            longest = WF_MAX(longest, size->methods[method].trace_count);
+        }
+    sheet self = {.room = sizes * methods + longest + 1};
+    self.charts = WF_NEW(&self.arena, wf_chart, 5 * sizes + 2);
     if (self.charts)
         add_charts(&self, evaluation);
     char note[2 * sizeof(wf_phrase)];
     (void)snprintf(note, sizeof note, "%s. %s",
                    evaluation->reference ? wf_describe_reference(evaluation).text
                                          : "Gaps are to the best cost found for each instance",
-                   whole ? "Whiskers span one standard error each way."
-                         : "Some instances were not solved, and are left out.");
+                   !whole ? "Some instances were not solved, and are left out."
+                   : longest && self.count == sizes
+                       ? "Each line is the mean of one run on every instance."
+                       : "Whiskers span one standard error each way.");
     if (self.arena.failed)
         out->failure = ENOMEM;
     else if (self.count > 0)

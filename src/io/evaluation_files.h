@@ -12,7 +12,7 @@ static inline bool wf_is_against_optimum(const wf_evaluation *evaluation) {
     return evaluation->proven > 0 && evaluation->proven == evaluation->answered;
 }
 
-/* Writes line charts, where there are several sizes, limits or models; else nothing. */
+/* Writes line charts, where there are traces, or several sizes, limits or models; else nothing. */
 bool wf_put_evaluation_charts(wf_writer *out, const wf_evaluation *evaluation);
 
 /* Of its own size, or of `all` from there on. */

@@ -38,14 +38,30 @@ static void put_name(wf_writer *out, const char *member, const char *name) {
         wf_put_json_string(out, name);
 }
 
+static void put_trace(wf_writer *out, const wf_score *score) {
+    wf_put(out, ", \"trace\": [");
+    for (int32_t i = 0; i < score->trace_count; i++) {
+        const wf_trace_point *point = &score->trace[i];
+        wf_print(out, "%s{\"attempts\": %lld", i ? ", " : "", (long long)point->attempts);
+        wf_put_json_member(out, "gap", point->gap.mean, 15);
+        wf_put_json_member(out, "gap_error", point->gap.error, 15);
+        wf_put_char(out, '}');
+    }
+    wf_put_char(out, ']');
+}
+
 static void put_policy(wf_writer *out, const wf_score *score) {
     put_name(out, "search", score->search);
     wf_put_json_member(out, "parameters", score->parameters ? (double)score->parameters : NAN, 15);
     wf_put_json_member(out, "attempt_limit",
                        score->attempt_limit ? (double)score->attempt_limit : NAN, 15);
+    wf_put_json_member(out, "start_limit", score->start_limit ? (double)score->start_limit : NAN,
+                       15);
     wf_put_json_member(out, "attempts", score->attempts.mean, 15);
     wf_put_json_member(out, "rollouts", score->rollouts.mean, 15);
     wf_put_json_member(out, "attempt_seconds", score->attempt_seconds.mean, TIME_DIGITS);
+    if (score->trace)
+        put_trace(out, score);
 }
 
 static void put_method(wf_writer *out, const wf_score *score, int32_t count) {

@@ -161,3 +161,36 @@ def test_the_plots_follow_what_varies(wayfare, models, arguments, titles):
     words = ElementTree.fromstring(wayfare.read("a.svg")).itertext()
     assert [text for text in words if " against " in text] == titles
     assert "nan" not in wayfare.read("a.svg") and 'width="-' not in wayfare.read("a.svg")
+
+
+def test_a_grid_of_starts_and_attempts_pairs_like_with_like(wayfare, models):
+    shared = ("eval", "-n", 12, "--count", 3, "--model", models["tsp"], "--json", "--methods")
+    grid = ("--starts", "2,5", "--attempts", "3,6", "--baseline", "policy:eas")
+    rows = json.loads(wayfare.run(*shared, "policy:eas,policy:memento", *grid).stdout)["methods"]
+    shapes = [(row["start_limit"], row["attempt_limit"]) for row in rows]
+    assert shapes == [(2, 3), (2, 6), (5, 3), (5, 6)] * 2
+    for eas, memento in zip(rows[:4], rows[4:], strict=True):
+        assert memento["rollouts"] == memento["start_limit"] * memento["attempt_limit"]
+        assert memento["difference"] == pytest.approx(memento["gap"] - eas["gap"])
+        # A row's name is the method that gives it.
+        alone = json.loads(wayfare.run(*shared, memento["name"]).stdout)["methods"][0]
+        assert alone["costs"] == memento["costs"]
+    assert "rise" in wayfare.run(*shared, "policy", "--starts", "5,2", status=2).stderr
+
+
+def test_a_trace_has_what_shorter_runs_end_with(wayfare, models):
+    """Sampling's attempts do not depend on its limit."""
+    shared = ("eval", "-n", 12, "--count", 3, "--model", models["tsp"], "--reference", "exact")
+    shared += ("--methods", "policy:sample,policy:memento+compass", "--json", "--attempts")
+    traced = json.loads(wayfare.run(*shared, 100, "--trace", "-o", "trace.svg").stdout)["methods"]
+    separate = json.loads(wayfare.run(*shared, "2,10,100").stdout)["methods"]
+    trace = {point["attempts"]: point for point in traced[0]["trace"]}
+    assert list(trace) == list(range(2, 101, 2))
+    for row in separate[:3]:
+        point = trace[row["attempt_limit"]]
+        assert point["gap"] == pytest.approx(row["gap"], abs=1e-5)
+        assert point["gap_error"] == pytest.approx(row["gap_error"], abs=1e-5)
+    assert traced[1]["costs"] == separate[5]["costs"]
+    assert traced[1]["trace"][-1]["gap"] == pytest.approx(traced[1]["gap"], abs=1e-5)
+    assert traced[2]["trace"] == [] and "trace" not in separate[0]
+    assert "Best gap within a run" in wayfare.read("trace.svg")
