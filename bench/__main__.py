@@ -53,6 +53,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--full", action="store_true", help="every instance and peer setting, with longer caps")
     add("--seeds", type=int, help="how many seeds")
     add("--cap", type=float, help="the suite's time limit in seconds")
+    add("--scale", type=float, help="multiplies the instances of the learned solvers' suites")
     add("--jobs", type=int, default=1, help="cases run side by side, each pinned to a core")
     add(
         "--instances", type=lambda text: text.split(","), help="only these; tables are only printed"
@@ -72,6 +73,8 @@ def parse_arguments() -> argparse.Namespace:
         arguments.suites = [suite for suite in arguments.suites if suite.journalled]
     if not 1 <= arguments.jobs <= len(os.sched_getaffinity(0)):
         parser.error("--jobs must be between 1 and the number of cores")
+    if arguments.scale is not None and not arguments.scale > 0:
+        parser.error("--scale must be above 0")
     for suite in [] if arguments.rewrite else arguments.suites:
         if not (arguments.data and (arguments.data / suite.library).is_dir()):
             parser.error(f"for {suite.name}, --data must name a folder that holds {suite.library}/")
@@ -92,7 +95,9 @@ def describe_machine() -> str:
 def describe_command(suite: Suite, arguments: argparse.Namespace) -> str:
     options = [*suite.options, *(["--full"] if arguments.full else [])]
     options += [
-        f"--{name} {value:g}" for name in ("seeds", "cap") if (value := getattr(arguments, name))
+        f"--{name} {value:g}"
+        for name in ("seeds", "cap", "scale")
+        if (value := getattr(arguments, name))
     ]
     if arguments.jobs > 1 and not suite.needs_all_cores:
         options.append(f"--jobs {arguments.jobs}")
@@ -111,6 +116,7 @@ def fresh_results(suite: Suite, arguments: argparse.Namespace) -> Results:
     settings = suite.full if arguments.full else suite.default
     settings = replace(settings, cap=arguments.cap or settings.cap)
     settings = replace(settings, seeds=arguments.seeds or settings.seeds)
+    settings = replace(settings, scale=arguments.scale or settings.scale)
     missing = [] if arguments.reuse_peers and suite.peers else suite.missing_peers()
     if missing:
         print(f"{suite.name}: not installed: {', '.join(missing)}", file=sys.stderr)
@@ -174,7 +180,9 @@ def measure(arguments: argparse.Namespace, data: Data) -> Iterator[tuple[Suite, 
         # Suites that need every core come last, once the pool has fallen idle.
         for suite in sorted(pending, key=lambda suite: suite.needs_all_cores):
             cases = {case: finish() for case, finish in pending[suite].items()}
-            yield suite, replace(plans[suite][0], cases=cases)
+            results = plans[suite][0]
+            drawings = {} if arguments.instances else suite.drawings(data, results.settings)
+            yield suite, replace(results, cases=cases, drawings=drawings)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -204,7 +212,7 @@ def main() -> None:
                 print(f"{suite.name}: nothing is saved in {path}", file=sys.stderr)
         return
     with tempfile.TemporaryDirectory() as scratch:
-        data = Data(arguments.data, Path(scratch), arguments.windows)
+        data = Data(arguments.data, Path(scratch), arguments.windows, arguments.results)
         for suite, results in measure(arguments, data):
             conclude(suite, results, arguments)
 

@@ -44,6 +44,7 @@ class Data:
     folder: Path
     scratch: Path
     windows: Path | None = None  # Further instances with time windows.
+    results: Path = Path("build/bench")  # Where finished work is kept.
 
     @property
     def tsplib(self) -> Path:

@@ -1,10 +1,11 @@
 """Markdown: numbers, tables, and the marked regions of the page that they go into."""
 
+import fcntl
 import math
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from statistics import median
+from statistics import median, stdev
 
 from bench.solver import Run
 from bench.suite import Results, Suite
@@ -38,12 +39,20 @@ def above(cost: float, reference: float | None) -> str:
     return f"{cost / reference - 1:.2%}" if reference else ABSENT
 
 
+def standard_error(values: list[float]) -> float:
+    return stdev(values) / math.sqrt(len(values)) if len(values) > 1 else math.nan
+
+
 def seeds_taken(count: int) -> str:
     return "One seed." if count == 1 else f"Medians of {count} seeds."
 
 
 def folded(summary: str, text: str) -> str:
     return f"<details><summary>{summary}</summary>\n\n{text}\n\n</details>"
+
+
+def picture(caption: str, name: str) -> str:
+    return f"![{caption}](plots/{name}.svg)"
 
 
 def judged(text: str, *, met: bool) -> str:
@@ -101,11 +110,18 @@ def section(suite: Suite, results: Results) -> str:
 def publish(suite: Suite, results: Results, page: Path) -> None:
     """Rewrites what lies between `<!-- name -->` and `<!-- /name -->`."""
     text = section(suite, results)
+    plots = dict(results.drawings)
     if plot := suite.plot(results):
-        picture = Path("plots", f"{suite.name}.svg")
-        (page.parent / picture).parent.mkdir(exist_ok=True)
-        (page.parent / picture).write_text(plot)
-        text += f"\n\n![{suite.picture}]({picture})"
+        plots[suite.name] = plot
+        text += f"\n\n{picture(suite.picture, suite.name)}"
+    for name, drawing in plots.items():
+        (page.parent / "plots").mkdir(exist_ok=True)
+        (page.parent / "plots" / f"{name}.svg").write_text(drawing)
     opening, closing = f"<!-- {suite.name} -->\n", f"<!-- /{suite.name} -->"
-    before, after = re.split(f"(?s){opening}.*{closing}", page.read_text())
-    page.write_text(f"{before}{opening}{text}\n{closing}{after}")
+    with page.open("r+") as file:
+        # Another benchmark may be writing its own region.
+        fcntl.flock(file, fcntl.LOCK_EX)
+        before, after = re.split(f"(?s){opening}.*{closing}", file.read())
+        file.seek(0)
+        file.write(f"{before}{opening}{text}\n{closing}{after}")
+        file.truncate()

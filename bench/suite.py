@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +16,7 @@ class Settings:
     seeds: int
     cap: float  # seconds; each suite says what it limits
     full: bool = False
+    scale: float = 1  # multiplies the instances of the learned solvers' suites
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Results:
     missing_peers: list[str]
     settings: Settings
     cases: dict[str, list[Run]]
+    drawings: dict[str, str] = field(default_factory=dict)  # SVG, by name
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -81,6 +83,10 @@ class Suite(ABC):
     def accelerator(self) -> str:
         """What it runs on besides the processor, if anything."""
         return ""
+
+    def drawings(self, data: Data, settings: Settings) -> dict[str, str]:
+        """The plots that Wayfare itself drew while the cases ran. `tables` links to them."""
+        return {}
 
     def plot(self, results: Results) -> str | None:
         """SVG, where the suite has a picture."""

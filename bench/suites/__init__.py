@@ -13,6 +13,9 @@ from bench.suites.large import Large
 from bench.suites.matching import Matching
 from bench.suites.mpi import Mpi
 from bench.suites.no_options import NoOptions
+from bench.suites.policy_cost import PolicyCost
+from bench.suites.policy_gaps import CVRP, TSP
+from bench.suites.policy_large import CVRP500, TSP500
 from bench.suites.policy_speed import PolicyGpu, PolicySpeed
 from bench.suites.proofs import Proofs
 from bench.suites.python import Python
@@ -42,12 +45,14 @@ ASSIGNMENTS = (
     Useless(),
     Memory(),
 )
+POLICIES = (TSP, CVRP, TSP500, CVRP500, PolicyCost())
 
 GROUPS: dict[str, tuple[Suite, ...]] = {
     "tours": TOURS,
     "guarantees": GUARANTEES,
     "fleets": FLEETS,
     "assignments": ASSIGNMENTS,
+    "policies": POLICIES,
 }
 SUITES = {
     suite.name: suite

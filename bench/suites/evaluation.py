@@ -5,13 +5,14 @@ import math
 import subprocess
 from collections.abc import Iterator
 from dataclasses import replace
-from statistics import mean, stdev
+from statistics import mean
 
 from bench import report
 from bench.claims import WrongClaimError
 from bench.concorde import CONCORDE
 from bench.data import SQUARE_SIDE, Data
 from bench.process import PYTHON
+from bench.report import standard_error
 from bench.solver import Job, Run, flags
 from bench.suite import Results, Settings, Suite
 from bench.tsplib import Instance, read_instance
@@ -112,10 +113,6 @@ def check_against_optima(runs: list[Run]) -> None:
         if not optimum - slack <= run.cost <= most + slack:
             place = f"{run.instance} on {run.size} stops, seed {run.seed}"
             raise WrongClaimError(f"{place}: {run.cost} contradicts the optimum {optimum}")
-
-
-def standard_error(values: list[float]) -> float:
-    return stdev(values) / math.sqrt(len(values)) if len(values) > 1 else math.nan
 
 
 def row(runs: list[Run], optima: dict[int | None, float]) -> list[str]:
