@@ -30,10 +30,10 @@ static wf_status read_sizes(json_t *sizes, wf_stage *stage, const char *place, w
     size_t count = listed ? json_array_size(sizes) : 1;
     bool valid = count >= 1 && count <= WF_MOST_SIZES;
     for (size_t i = 0; valid && i < count; i++) {
-        json_int_t stops =
-            sizes ? json_integer_value(listed ? json_array_get(sizes, i) : sizes) : USUAL_STOPS;
-        valid = stops >= FEWEST_STOPS && stops < WF_MAX_POLICY_STOPS;
-        stage->stops[stage->size_count++] = (int32_t)stops;
+        double stops =
+            sizes ? json_number_value(listed ? json_array_get(sizes, i) : sizes) : USUAL_STOPS;
+        valid = stops >= FEWEST_STOPS && stops < WF_MAX_POLICY_STOPS && stops == floor(stops);
+        stage->stops[stage->size_count++] = valid ? (int32_t)stops : 0;
     }
     return valid ? WF_OK
                  : wf_fail(error, WF_ERR_INPUT,
@@ -83,19 +83,23 @@ static wf_status read_stage(wf_configuration *configuration, json_t *object, wf_
     char place[32];
     snprintf(place, sizeof place, "stage %d: ", configuration->stage_count);
     const char *loss = json_string_value(json_object_get(object, "loss"));
-    for (int32_t i = 0; loss && WF_LOSS_NAMES[i]; i++)
-        if (strcmp(loss, WF_LOSS_NAMES[i]) == 0) {
-            *stage = USUAL[i];
-            stage->loss = i;
-        }
+    int32_t kind = 0;
+    while (WF_LOSS_NAMES[kind] && !(loss && strcmp(loss, WF_LOSS_NAMES[kind]) == 0))
+        kind++;
+    /* The loss decides which other settings there are, so it is the first fault to name. */
+    if (!WF_LOSS_NAMES[kind])
+        return wf_fail(error, WF_ERR_INPUT,
+                       "%sit needs a loss, one of imitation, pomo, memento, compass", place);
+    *stage = USUAL[kind];
+    stage->loss = kind;
     stage->clip = stage->temperature = 1;
     stage->warm_up = 0.03;
     stage->cool_down = 0.5;
     stage->label_iterations = label_iterations(configuration);
     json_t *sizes = NULL;
     WF_TRY(read_members(object, stage, &sizes, place, error));
-    if (!loss || !stage->steps)
-        return wf_fail(error, WF_ERR_INPUT, "%sit needs a loss and a number of steps", place);
+    if (!stage->steps)
+        return wf_fail(error, WF_ERR_INPUT, "%sit needs a number of steps", place);
     if (configuration->instances.text[0] && (sizes || json_object_get(object, "labels")))
         return wf_fail(
             error, WF_ERR_INPUT,
@@ -148,21 +152,25 @@ static wf_status read_root(wf_configuration *configuration, const char *home, co
                            wf_error *error) {
     const char *own_output = NULL, *instances = NULL, *initial = NULL;
     json_t *stages = NULL, *held_out = NULL, *read_later = NULL;
-    const wf_setting members[] = {{"problem", WF_NESTED, .value = &read_later},
-                                  {"model", WF_NESTED, .value = &read_later},
-                                  {"initial", WF_STRING, .value = &initial},
-                                  {"temperatures", WF_NESTED, .value = &read_later},
-                                  {"output", WF_STRING, .value = &own_output},
-                                  {"instances", WF_STRING, .value = &instances},
-                                  {"seed", WF_COUNT64, &configuration->seed, 0, 1e15, NULL},
-                                  {"bfloat16", WF_FLAG, .value = &configuration->bfloat16},
-                                  {"held_out", WF_NESTED, .value = &held_out},
-                                  {"stages", WF_NESTED, .value = &stages},
-                                  {NULL}};
+    const wf_setting members[] = {
+        {"problem", WF_NESTED, .value = &read_later},
+        {"model", WF_NESTED, .value = &read_later},
+        {"initial", WF_STRING, .value = &initial},
+        {"temperatures", WF_NESTED, .value = &read_later},
+        {"output", WF_STRING, .value = &own_output},
+        {"instances", WF_STRING, .value = &instances},
+        {"capacity", WF_NUMBER, &configuration->capacity, 1e-100, 1e100, NULL},
+        {"seed", WF_COUNT64, &configuration->seed, 0, 1e15, NULL},
+        {"bfloat16", WF_FLAG, .value = &configuration->bfloat16},
+        {"held_out", WF_NESTED, .value = &held_out},
+        {"stages", WF_NESTED, .value = &stages},
+        {NULL}};
     WF_TRY(wf_read_settings(configuration->root, members, "", error));
     WF_TRY(read_model(configuration, home, initial, error));
     if (instances)
         configuration->instances = wf_path_in(home, instances);
+    if (configuration->capacity > 0 && !(instances && configuration->model.shape.vehicles))
+        return wf_fail(error, WF_ERR_INPUT, "capacity goes with a folder of cvrp instances");
     if (json_array_size(stages) < 1 || json_array_size(stages) > WF_MOST_STAGES)
         return wf_fail(error, WF_ERR_INPUT, "stages must be a list of 1 to %d stages",
                        WF_MOST_STAGES);
@@ -196,6 +204,10 @@ json_t *wf_recipe_of(const wf_configuration *configuration, int32_t stages) {
     json_t *recipe = json_deep_copy(configuration->root);
     json_object_del(recipe, "output");
     json_object_del(recipe, "held_out");
+    /* The files that are not held out are the ones that are learned from. */
+    if (configuration->instances.text[0])
+        json_object_set_new(recipe, "held_out",
+                            json_pack("{s:i}", "count", configuration->held_out.count));
     json_object_del(recipe, "temperatures");
     json_t *list = json_object_get(recipe, "stages");
     while (json_array_size(list) > (size_t)stages)

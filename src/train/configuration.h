@@ -29,6 +29,7 @@ typedef struct {
     wf_model_settings model;
     wf_model *initial;              /* may be NULL */
     wf_file_path output, instances; /* the second is empty for generated ones */
+    double capacity;                /* for those files; 0 leaves each its own */
     int64_t seed;
     bool bfloat16;
     struct {

@@ -25,11 +25,14 @@ static int by_name(const struct dirent **a, const struct dirent **b) {
 }
 
 static wf_status check_teachable(const wf_problem *problem, bool vehicles, wf_error *error) {
-    WF_TRY(wf_check_fleet(problem, error));
     WF_TRY(wf_check_sketchable(problem, error));
     if (vehicles != (problem->fleet.demands != NULL))
         return wf_fail(error, WF_ERR_INPUT, "it has %sdemands, and the run's problem is %s",
                        vehicles ? "no " : "", vehicles ? "cvrp" : "tsp");
+    if (vehicles && isinf(problem->fleet.capacity))
+        return wf_fail(error, WF_ERR_INPUT,
+                       "it has demands but no capacity; set capacity in the configuration");
+    WF_TRY(wf_check_fleet(problem, error));
     for (int32_t stop = 0; stop < problem->count; stop++)
         if (wf_demand(&problem->fleet, stop) > wf_load_limit(problem->fleet.capacity))
             return wf_fail(error, WF_ERR_INPUT, "the demand of %s is above the capacity",
@@ -38,12 +41,17 @@ static wf_status check_teachable(const wf_problem *problem, bool vehicles, wf_er
                                : wf_fail(error, WF_ERR_INPUT, "it has too few stops to learn from");
 }
 
-static wf_status shelve(wf_shelf *shelf, const char *path, bool vehicles, wf_error *error) {
+static wf_status shelve(wf_shelf *shelf, const char *path, bool vehicles, double capacity,
+                        wf_error *error) {
     WF_TRY(wf_problem_read(&(wf_input){.path = path}, &shelf->problems[shelf->count], error));
-    return wf_blame(path, check_teachable(shelf->problems[shelf->count++], vehicles, error), error);
+    wf_problem *problem = shelf->problems[shelf->count++];
+    if (capacity > 0)
+        WF_TRY(wf_blame(path, wf_problem_set_capacity(problem, capacity, error), error));
+    return wf_blame(path, check_teachable(problem, vehicles, error), error);
 }
 
-wf_status wf_shelf_read(wf_shelf *shelf, const char *folder, bool vehicles, wf_error *error) {
+wf_status wf_shelf_read(wf_shelf *shelf, const char *folder, bool vehicles, double capacity,
+                        wf_error *error) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_instance, by_name);
     if (count < 0)
@@ -53,7 +61,8 @@ wf_status wf_shelf_read(wf_shelf *shelf, const char *folder, bool vehicles, wf_e
     wf_status status = shelf->problems ? WF_OK : wf_out_of_memory(error);
     for (int i = 0; i < count; i++) {
         if (status == WF_OK)
-            status = shelve(shelf, wf_path_in(folder, entries[i]->d_name).text, vehicles, error);
+            status = shelve(shelf, wf_path_in(folder, entries[i]->d_name).text, vehicles, capacity,
+                            error);
         free(entries[i]);
     }
     free(entries);

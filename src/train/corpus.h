@@ -13,7 +13,8 @@ typedef struct {
 } wf_shelf;
 
 /* Free it whatever the outcome. */
-wf_status wf_shelf_read(wf_shelf *shelf, const char *folder, bool vehicles, wf_error *error);
+wf_status wf_shelf_read(wf_shelf *shelf, const char *folder, bool vehicles, double capacity,
+                        wf_error *error);
 void wf_shelf_free(wf_shelf *shelf);
 
 /* Tells one shelf from another. */

@@ -218,6 +218,19 @@ static wf_status compare_inputs(wf_run *run, wf_error *error) {
     return wf_any(&run->ranks, &(bool){false}, error);
 }
 
+static wf_status read_instances(wf_run *run, wf_error *error) {
+    const wf_configuration *configuration = &run->configuration;
+    struct stat from, to;
+    if (stat(configuration->instances.text, &from) == 0 &&
+        stat(configuration->output.text, &to) == 0 && from.st_dev == to.st_dev &&
+        from.st_ino == to.st_ino)
+        return wf_fail(error, WF_ERR_INPUT,
+                       "the run needs a folder apart from its instances, among which its curve.csv "
+                       "would count");
+    return wf_shelf_read(&run->shelf, configuration->instances.text,
+                         configuration->model.shape.vehicles, configuration->capacity, error);
+}
+
 static wf_status train(wf_run *run, const wf_input *input, int *lock, wf_error *error) {
     wf_configuration *configuration = &run->configuration;
     WF_TRY(wf_configuration_read(configuration, input, run->training.output, error));
@@ -225,8 +238,7 @@ static wf_status train(wf_run *run, const wf_input *input, int *lock, wf_error *
     wf_precision precision = configuration->bfloat16 ? WF_ROUND_TO_BFLOAT16 : WF_ROUND_TO_TF32;
     WF_TRY(wf_open_device(run->training.device, precision, &run->backend, error));
     if (configuration->instances.text[0])
-        WF_TRY(wf_shelf_read(&run->shelf, configuration->instances.text,
-                             configuration->model.shape.vehicles, error));
+        WF_TRY(read_instances(run, error));
     WF_TRY(compare_inputs(run, error));
     const char *folder = configuration->output.text;
     if (wf_is_first(&run->ranks))

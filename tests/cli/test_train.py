@@ -62,13 +62,53 @@ def test_training_on_the_users_own_files(wayfare, tiny):
     assert "roads.csv" in wayfare.run(*TRAIN, "-o", "again", status=2).stderr
 
 
+def test_a_run_on_sheets_resumes_only_with_the_same_sheets(wayfare, tiny):
+    (wayfare.folder / "days").mkdir()
+    for day in range(3):
+        orders = "".join(f"{stop},{stop * (stop + day) % 7},{stop / 2}\n" for stop in range(6))
+        wayfare.write(f"days/{day}.csv", f"x,y,demand\n{orders}")
+
+    def train(folder, status, stages=1, **changes):
+        stage = {"loss": "pomo", "steps": 2, "batch": 2}
+        settings = tiny("cvrp", instances="days", stages=[stage] * stages, **changes)
+        wayfare.write("tiny.json", json.dumps(settings))
+        return wayfare.run(*TRAIN, "-o", folder, status=status).stderr
+
+    assert "set capacity in the configuration" in train("run", 2)
+    assert "apart from its instances" in train("days/.", 2, capacity=4.5)
+    train("run", 0, capacity=4.5)
+    assert '"count"' in train("run", 2, capacity=4.5, held_out={"count": 1})
+    sheet = wayfare.read("days/1.csv")
+    wayfare.write("days/1.csv", f"{sheet}9,9,1\n")
+    assert "instances has changed" in train("run", 2, stages=2, capacity=4.5)
+    wayfare.write("days/1.csv", sheet)
+    train("run", 0, stages=2, capacity=4.5)
+
+
+def test_a_resumed_run_names_what_changed_and_minds_no_spelling_of_numbers(wayfare, tiny):
+    def train(status, **stage):
+        settings = tiny(stages=[{"loss": "pomo", "batch": 2, **stage}])
+        wayfare.write("tiny.json", json.dumps(settings))
+        return wayfare.run(*TRAIN, "-o", "run", status=status).stderr
+
+    train(0, steps=2, stops=[10])
+    train(0, steps=2.0, stops=[10.0])
+    assert 'differs in "steps"' in train(2, steps=4, stops=[10])
+    assert 'differs in "stops"' in train(2, steps=2)
+    assert 'differs in "stops"' in train(2, steps=2, stops=[10, 12])
+    assert 'differs in "rate"' in train(2, steps=2, stops=[10], rate=0.1)
+
+
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
         ({"problem": "knapsack"}, "problem"),
         ({"epochs": 3}, "epochs"),
         ({"stages": []}, "stages must be a list"),
-        ({"stages": [{"loss": "pomo"}]}, "stage 1: it needs a loss and a number of steps"),
+        ({"stages": [{"loss": "pomo"}]}, "stage 1: it needs a number of steps"),
+        ({"stages": [{"temperature": 1, "loss": "POMO", "steps": 1}]}, "needs a loss, one of"),
+        ({"stages": [{"loss": "pomo", "steps": 1, "stops": 10.5}]}, "stops must be a whole"),
+        ({"capacity": 30}, "capacity goes with"),
         ({"model": {"width": 16, "heads": 3}}, "heads"),
         ({"instances": "nowhere", "stages": [{"loss": "pomo", "steps": 1}]}, "nowhere"),
     ],
