@@ -109,15 +109,16 @@ FUNCTION(evaluate) {
     PyObject *callback = NULL;
     PyObject *stops = NULL;
     PyObject *limits = NULL;
+    int trace = 0;
     int32_t sizes[MOST_COUNTS];
     int64_t attempts[MOST_COUNTS];
     wf_comparison comparison = wf_comparison_default();
     comparison.sizes = sizes;
     comparison.attempts = attempts;
-    if (!PyArg_ParseTuple(arguments, "O!O&OO!(O!O!zz)O", &PyList_Type, &instances, as_test_set,
+    if (!PyArg_ParseTuple(arguments, "O!O&OO!(O!O!zzp)O", &PyList_Type, &instances, as_test_set,
                           &comparison.set, &threads, &PyList_Type, &methods, &PyList_Type, &stops,
                           &PyList_Type, &limits, &comparison.reference, &comparison.baseline,
-                          &callback) ||
+                          &trace, &callback) ||
         !take_threads(threads, &comparison.threads) ||
         !take_counts("stops", KEY_COUNT, stops, sizes, &comparison.size_count) ||
         !take_counts("attempts", KEY_LONG_COUNT, limits, attempts, &comparison.attempt_count))
@@ -131,6 +132,7 @@ FUNCTION(evaluate) {
                take_entrants(methods, entrants)) {
         wf_error error;
         wf_evaluation *evaluation = NULL;
+        comparison.trace = trace;
         comparison.entrants = entrants;
         comparison.entrant_count = (int32_t)PyList_Size(methods);
         comparison.on_progress = on_progress;

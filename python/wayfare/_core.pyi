@@ -84,7 +84,7 @@ def evaluate(
     test_set: _Keywords,
     threads: int | None,
     entrants: list[_Record],
-    design: tuple[list[int], list[int], str | None, str | None],
+    design: tuple[list[int], list[int], str | None, str | None, bool],
     report: Report | None,
     /,
 ) -> list[_Record]: ...

@@ -141,6 +141,7 @@ def evaluate(
     attempts: int | Iterable[int] | None = None,
     reference: str | None = None,
     baseline: str | None = None,
+    trace: bool = False,
     progress: Callback = None,
     **options: Unpack[SharedOptions],
 ) -> Evaluation:
@@ -153,6 +154,7 @@ def evaluate(
 
     There is a set for each number in `stops`, and policies run once for each in `attempts`.
     Gaps are to the method named by `reference`, and differences from the one named by `baseline`.
+    `trace` adds each policy's best gap within a run to the JSON and the SVG.
     """
     instances = []
     if not isinstance(problems, str):
@@ -171,7 +173,7 @@ def evaluate(
     entrants = [_entrant(name, method, shared, raised) for name, method in chosen.items()]
     if reference is not None and reference not in chosen:
         entrants.append(_entrant(reference, reference, shared | {"time": None}, raised))
-    design = sizes, [] if attempts is None else _listed(attempts), reference, baseline
+    design = sizes, [] if attempts is None else _listed(attempts), reference, baseline, trace
     handles = [each._handle for each in instances]
     try:
         with Watcher(progress, len(instances) or count * len(sizes)) as report:

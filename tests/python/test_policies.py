@@ -110,6 +110,10 @@ def test_policies_are_evaluated_over_sizes_and_limits(model):
     design = {"stops": [12, 18], "attempts": [2, 5], "reference": "greedy", "baseline": "sample"}
     result = wayfare.evaluate(methods, count=3, model=model, iterations=1, **design)
     assert list(result.sizes) == [12, 18] and "Gap against attempts, n = 18" in result.svg
+    traced = wayfare.evaluate(
+        "policy:sample", count=2, stops=8, model=model, attempts=3, trace=True
+    )
+    assert "Best gap within a run" in traced.svg and "within a run" not in result.svg
     larger = result.sizes[18]
     assert [score.outcomes["attempts"][0] for score in larger.scores.values()] == [8, 2, 5, 2, 5, 0]
     problems = [wayfare.generate_tsp(18, seed=seed) for seed in (1, 2, 3)]
