@@ -76,17 +76,22 @@ static void chart_limits(sheet *self, const wf_evaluation *size) {
     }
 }
 
+/* A run's early gains are so large that its later ones need a scale of their own. */
 static void chart_traces(sheet *self, const wf_evaluation *size) {
-    wf_chart *chart = add_chart(self, "Best gap within a run", size,
-                                (wf_axis){"Attempts so far", WF_UNIT_COUNT, false}, GAP);
+    const wf_axis so_far = {"Attempts so far", WF_UNIT_COUNT, false};
+    wf_chart *whole = add_chart(self, "Best gap within a run", size, so_far, GAP);
+    wf_chart *late = add_chart(self, "Its last two thirds", size, so_far, GAP);
     for (int32_t method = 0, entrant = 0; method < size->method_count; method++) {
         const wf_score *score = &size->methods[method];
         if (!is_entrants_last(size, method))
             continue;
-        /* Whiskers on so many points would hide the lines. */
-        for (int32_t i = 0; i < score->trace_count; i++)
-            add_point(self, chart, score->name, entrant, (double)score->trace[i].attempts,
-                      (wf_estimate){score->trace[i].gap.mean, NAN});
+        for (int32_t i = 0; i < score->trace_count; i++) {
+            double attempts = (double)score->trace[i].attempts;
+            wf_estimate gap = {score->trace[i].gap.mean, NAN}; /* whiskers would hide the lines */
+            add_point(self, whole, score->name, entrant, attempts, gap);
+            if (i >= score->trace_count / 3)
+                add_point(self, late, score->name, entrant, attempts, gap);
+        }
         entrant++;
     }
 }
@@ -167,7 +172,7 @@ bool wf_put_evaluation_charts(wf_writer *out, const wf_evaluation *evaluation) {
             longest = WF_MAX(longest, size->methods[method].trace_count);
         }
     sheet self = {.room = sizes * methods + longest + 1};
-    self.charts = WF_NEW(&self.arena, wf_chart, 5 * sizes + 2);
+    self.charts = WF_NEW(&self.arena, wf_chart, 6 * sizes + 2);
     if (self.charts)
         add_charts(&self, evaluation);
     char note[2 * sizeof(wf_phrase)];
@@ -175,7 +180,7 @@ bool wf_put_evaluation_charts(wf_writer *out, const wf_evaluation *evaluation) {
                    evaluation->reference ? wf_describe_reference(evaluation).text
                                          : "Gaps are to the best cost found for each instance",
                    !whole ? "Some instances were not solved, and are left out."
-                   : longest && self.count == sizes
+                   : longest && self.count == 2 * sizes
                        ? "Each line is the mean of one run on every instance."
                        : "Whiskers span one standard error each way.");
     if (self.arena.failed)
