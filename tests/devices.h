@@ -20,6 +20,7 @@ typedef struct {
     wf_random random;
     note notes[MOST_NOTES];
     int32_t note_count;
+    double least_scale; /* for notes that hold little but rounding errors */
 } stage;
 
 static inline wf_backend cuda_backend(wf_precision precision) {
@@ -68,11 +69,17 @@ static inline void record(stage *self, const char *name, wf_matrix matrix) {
     assert_working(self->backend);
 }
 
+static inline double greatest_in(const note *some) {
+    double greatest = 0;
+    for (size_t i = 0; i < some->count; i++)
+        greatest = fmax(greatest, fabsf(some->values[i]));
+    return greatest;
+}
+
 /* Within a share of the note's greatest number. */
-static inline bool notes_agree(const note *wanted, const note *found, double tolerance) {
-    double greatest = 0.01;
-    for (size_t i = 0; i < wanted->count; i++)
-        greatest = fmax(greatest, fabsf(wanted->values[i]));
+static inline bool notes_agree(const note *wanted, const note *found, double tolerance,
+                               double least_scale) {
+    double greatest = fmax(greatest_in(wanted), least_scale);
     for (size_t i = 0; i < wanted->count; i++)
         if (!(fabsf(found->values[i] - wanted->values[i]) <= tolerance * greatest)) {
             print_error("%s[%zu] is %g, and %g on the CPU\n", wanted->name, i, found->values[i],
@@ -95,7 +102,8 @@ static inline void compare_on(wf_backend cuda, scene_fn *scene, const void *sett
     }
     bool agree = stages->note_count > 0;
     for (int32_t i = 0; i < stages->note_count; i++)
-        agree &= notes_agree(&stages[0].notes[i], &stages[1].notes[i], tolerance);
+        agree &=
+            notes_agree(&stages[0].notes[i], &stages[1].notes[i], tolerance, stages->least_scale);
     wf_workspace_free(&stages[0].workspace);
     wf_workspace_free(&stages[1].workspace);
     assert_true(agree);

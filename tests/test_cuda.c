@@ -147,9 +147,8 @@ static void attending(stage *self, const void *setting) {
     record(self, "tabulate_backward's slopes", d_slopes);
     wf_matrix slabs = noise(self, wf_slabs(width, size.heads) * rows, WF_SLAB);
     backend->pack(slabs.values, attention.keys, size.heads);
-    record(self, "pack", slabs);
     backend->add_unpacked(out, slabs.values, size.heads);
-    record(self, "add_unpacked", out);
+    record(self, "pack and add_unpacked", out);
 }
 
 /* More nodes than a tile and than a block, and heads narrower and wider than a thread's share. */
@@ -209,6 +208,10 @@ static void learning(stage *self, const void *setting) {
     for (int32_t i = 0; i < model->layout.count; i++)
         record(self, model->layout.tensors[i].name,
                wf_weights_at(lesson.gradient, model->layout.tensors[i].place));
+    /* A bias before a normalisation has a gradient of 0. */
+    for (int32_t i = 1; i < self->note_count; i++)
+        self->least_scale = fmax(self->least_scale, 0.05 * greatest_in(&self->notes[i]));
+    assert_true(self->least_scale > 0);
     wf_workspace_free(&on_host);
     wf_model_free(model);
 }
@@ -216,7 +219,7 @@ static void learning(stage *self, const void *setting) {
 static wf_stage stage_for(wf_loss loss) {
     return (wf_stage){.loss = loss,
                       .starts = 3,
-                      .attempts = 4,
+                      .attempts = 8,
                       .latents = 3,
                       .temperature = 0.8,
                       .network_rate = 1};
@@ -253,6 +256,16 @@ typedef struct {
     double target;
 } quest;
 
+/* What the last start's corrections were, in the entries that every search below has written. */
+static void record_rings(stage *self, const wf_policy_search *search) {
+    const wf_memory *memory = &search->crews->memory;
+    int32_t nodes = search->sketch.nodes, last = search->options.starts - 1;
+    for (int32_t node = 1; node < nodes; node++) {
+        wf_real *ring = memory->rings + (last * nodes + node) * memory->fields * WF_RING;
+        record(self, "a ring", wf_matrix_of(ring + WF_FIELD_MEMORY * WF_RING, 1, 32));
+    }
+}
+
 static void searching(stage *self, const void *setting) {
     const quest *asked = setting;
     wf_search_kind kind = asked->policy.search;
@@ -279,12 +292,8 @@ static void searching(stage *self, const void *setting) {
     *new_note(self, "the length", 1) = (wf_real)search.best.length;
     *new_note(self, "the rollouts", 1) = (wf_real)search.rollouts;
     *new_note(self, "the attempts", 1) = (wf_real)budget.iterations;
-    const wf_memory *memory = &search.crews->memory;
-    for (int32_t i = 0; memory->rings && i < asked->nodes; i++)
-        if (asked->shape.vehicles ? i > 0 : i != search.starts[0])
-            record(self, "a ring",
-                   wf_matrix_of(memory->rings + (i * memory->fields + WF_FIELD_MEMORY) * WF_RING, 1,
-                                2 * 16));
+    if (search.memory_network)
+        record_rings(self, &search);
     if (kind == WF_SEARCH_EAS)
         record(self, "the tuned embeddings", search.encodings[0]->tunable);
     wf_policy_search_free(&search);
@@ -356,11 +365,17 @@ static void the_option_solves_the_smallest_problems_and_keeps_a_time_limit(void 
     }
 }
 
-/* Only the emulation counts how often the host waits. */
-static void the_host_does_not_wait_for_each_step_or_rollout(void **state) {
-    (void)state;
+/* How often the host has waited for the device; NULL on a real one. */
+static const int *emulated_waits(void) {
     void *module = dlopen("libwayfare_cuda.so", RTLD_NOW);
     const int *waits = dlsym(module, "wf_emulated_waits");
+    dlclose(module);
+    return waits;
+}
+
+static void the_host_does_not_wait_for_each_step_or_rollout(void **state) {
+    (void)state;
+    const int *waits = emulated_waits();
     for (int vehicles = 0; waits && vehicles < 2; vehicles++) {
         wf_model *model = random_model(tiny_shape(vehicles, false), WF_COMPASS_NONE, 1);
         wf_options options = wf_options_default();
@@ -371,7 +386,6 @@ static void the_host_does_not_wait_for_each_step_or_rollout(void **state) {
         assert_in_range(*waits - before, 1, vehicles ? 10 : 4);
         wf_model_free(model);
     }
-    dlclose(module);
     if (!waits)
         skip();
 }
@@ -446,6 +460,39 @@ static void a_block_that_is_too_large_is_refused_without_harm(void **state) {
     compare(working_on_rows, NULL, CLOSE);
 }
 
+static int break_device(const wf_progress *progress, void *backend) {
+    (void)progress;
+    ((const wf_backend *)backend)->blend(NULL, 1, NULL, 1, NULL, 1);
+    return 0;
+}
+
+/* The last test, since a fault lasts. A real GPU is spared it. */
+static void a_fault_in_a_search_is_an_error_and_not_a_plan(void **state) {
+    (void)state;
+    if (!emulated_waits())
+        skip();
+    wf_backend cuda = cuda_backend(WF_ROUND_NOTHING);
+    wf_model *model = random_model(tiny_shape(true, false), WF_COMPASS_DECODER, 1);
+    wf_problem *problem = random_problem(true, 9, 1);
+    wf_options options = wf_options_default();
+    options.method = WF_METHOD_POLICY;
+    options.policy = (wf_policy_options){.model = model,
+                                         .search = WF_SEARCH_MEMENTO_COMPASS,
+                                         .attempts = 100000,
+                                         .device = WF_DEVICE_CUDA};
+    options.on_progress = break_device;
+    options.user = &cuda;
+    wf_plan *plan = NULL;
+    wf_error error;
+    assert_int_equal(wf_solve(problem, &options, &plan, &error), WF_ERR_INTERNAL);
+    assert_says(&error, "the GPU failed");
+    assert_null(plan);
+    assert_int_equal(wf_solve(problem, &options, &plan, &error), WF_ERR_INPUT);
+    assert_says(&error, "cannot use CUDA");
+    wf_problem_free(problem);
+    wf_model_free(model);
+}
+
 int main(int count, char **arguments) {
     wf_backend backend;
     wf_error error;
@@ -464,6 +511,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(the_option_solves_the_smallest_problems_and_keeps_a_time_limit),
         cmocka_unit_test(the_host_does_not_wait_for_each_step_or_rollout),
         cmocka_unit_test(a_resumed_run_of_every_loss_moves_the_weights_as_the_cpu_does),
-        cmocka_unit_test(a_block_that_is_too_large_is_refused_without_harm)};
+        cmocka_unit_test(a_block_that_is_too_large_is_refused_without_harm),
+        cmocka_unit_test(a_fault_in_a_search_is_an_error_and_not_a_plan)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,7 +70,8 @@ typedef struct {
 } wf_rollouts;
 
 /* The decoder's vectors are packed in slabs: 16 channels of 4 heads, with the head innermost. One
- * node's weights for those heads then multiply a whole vector register. */
+ * node's weights for those heads then multiply a whole vector register. Whether a row's slabs
+ * lie apart or side by side is the back end's own affair. */
 enum { WF_SLAB_HEADS = 4, WF_SLAB_CHANNELS = 16, WF_SLAB = WF_SLAB_HEADS * WF_SLAB_CHANNELS };
 
 static inline int32_t wf_head_groups(int32_t heads) {

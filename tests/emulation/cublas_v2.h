@@ -42,3 +42,16 @@ inline cublasStatus_t cublasGemmEx(cublasHandle_t, cublasOperation_t a_form,
     });
     return CUBLAS_STATUS_SUCCESS;
 }
+
+inline cublasStatus_t cublasGemmStridedBatchedEx(
+    cublasHandle_t handle, cublasOperation_t a_form, cublasOperation_t b_form, int m, int n, int k,
+    const float *scale, const float *a, int type, int a_step, long long next_a, const float *b, int,
+    int b_step, long long next_b, const float *kept, float *c, int, int c_step, long long next_c,
+    int count, cublasComputeType_t bits, int algorithm) {
+    cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+    for (int i = 0; i < count; i++)
+        status = cublasGemmEx(handle, a_form, b_form, m, n, k, scale, a + i * next_a, type, a_step,
+                              b + i * next_b, type, b_step, kept, c + i * next_c, type, c_step,
+                              bits, algorithm);
+    return status;
+}

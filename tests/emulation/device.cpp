@@ -3,6 +3,7 @@
  * one after another, and a block's threads are fibres that take turns at barriers and shuffles. */
 #include "nn/cuda/backend.cu"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -108,7 +109,13 @@ static bool transmit(const void *from, size_t bytes) {
     return send(queue, from, bytes, MSG_NOSIGNAL) == (ssize_t)bytes;
 }
 
+static void stop_on_stray_access(int) {
+    fputs("the emulated device touched memory that is not its own\n", stderr);
+    _exit(1);
+}
+
 static void serve_queue() {
+    signal(SIGSEGV, stop_on_stray_access);
     for (threadIdx.x = 0; threadIdx.x < BLOCK; threadIdx.x++)
         start_fibre();
     while (receive(&current, sizeof current) && receive(current_data, current.bytes)) {

@@ -36,6 +36,7 @@ const char *wf_cuda_open(const char *version, size_t size, wf_precision precisio
     static decltype(out->multiply)
         const PRODUCTS[] = {multiply<CUBLAS_COMPUTE_32F>, multiply<CUBLAS_COMPUTE_32F_FAST_TF32>,
                             multiply<CUBLAS_COMPUTE_32F_FAST_16BF>};
+    bool rounds = precision != WF_ROUND_NOTHING; /* scores need more digits than bfloat16 has */
     *out = {
         .name = "cuda",
         .pass_nodes = 128 * 100,
@@ -65,8 +66,9 @@ const char *wf_cuda_open(const char *version, size_t size, wf_precision precisio
         .tabulate_backward = tabulate_backward,
         .glimpse = glimpse,
         .glimpse_backward = glimpse_backward,
-        .point = point,
-        .point_backward = point_backward,
+        .point = rounds ? point<CUBLAS_COMPUTE_32F_FAST_TF32> : point<CUBLAS_COMPUTE_32F>,
+        .point_backward = rounds ? point_backward<CUBLAS_COMPUTE_32F_FAST_TF32>
+                                 : point_backward<CUBLAS_COMPUTE_32F>,
         .begin = begin,
         .choose = choose,
         .judge = judge,

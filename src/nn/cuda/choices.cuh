@@ -7,13 +7,13 @@
 /* The slot of the greatest score; among equals, that of the lowest node. */
 INLINE int32_t best_slot(const float *scores, node_list list, int32_t count) {
     float most = -INFINITY;
-    FOR_LANES(slot, count)
-    most = fmaxf(most, scores[slot]);
+    FOR_LANES (slot, count)
+        most = fmaxf(most, scores[slot]);
     most = warp_greatest(most);
     int32_t lowest = WF_MOST_NODES;
-    FOR_LANES(slot, count)
-    if (scores[slot] == most)
-        lowest = WF_MIN(lowest, list.open[slot]);
+    FOR_LANES (slot, count)
+        if (scores[slot] == most)
+            lowest = WF_MIN(lowest, list.open[slot]);
     lowest = -warp_greatest(-lowest);
     return lowest < WF_MOST_NODES ? list.places[lowest] : 0;
 }
@@ -46,13 +46,13 @@ struct softmax {
         : clipped(rollouts->scores + padded_row(rollouts, index)),
           steepness(2 * rollouts->clip / rollouts->temperature) {
         float gain = 2 * LOG2_E / rollouts->clip;
-        FOR_LANES(slot, count) {
+        FOR_LANES (slot, count) {
             clipped[slot] = -1 / (1 + exp2f(gain * clipped[slot]));
             greatest = fmaxf(greatest, clipped[slot]);
         }
         greatest = warp_greatest(greatest);
-        FOR_LANES(slot, count)
-        total += weight(slot, greatest);
+        FOR_LANES (slot, count)
+            total += weight(slot, greatest);
         total = warp_sum(total);
         __syncwarp();
     }
@@ -65,9 +65,9 @@ struct softmax {
 /* As on the CPU, the likeliest node comes first and the others follow in the order of the list. */
 INLINE int32_t draw_slot(const softmax &policy, int32_t count, float drawn) {
     int32_t lane = lane_number(), best = count - 1;
-    FOR_LANES(slot, count)
-    if (policy.clipped[slot] == policy.greatest)
-        best = WF_MIN(best, slot);
+    FOR_LANES (slot, count)
+        if (policy.clipped[slot] == policy.greatest)
+            best = WF_MIN(best, slot);
     best = -warp_greatest(-best);
     drawn -= 1;
     for (int32_t first = 0; drawn >= 0 && first < count; first += WARP) {
@@ -125,13 +125,13 @@ static __global__ void judge_kernel(crowd all) {
     };
     softmax policy(rollouts, index, count);
     float best = -INFINITY, right_total = 0, factor = walker->weight / rollouts->temperature;
-    FOR_LANES(slot, count)
-    best = right(slot) ? fmaxf(best, policy.clipped[slot]) : best;
+    FOR_LANES (slot, count)
+        best = right(slot) ? fmaxf(best, policy.clipped[slot]) : best;
     best = warp_greatest(best);
-    FOR_LANES(slot, count)
-    right_total += right(slot) ? policy.weight(slot, best) : 0;
+    FOR_LANES (slot, count)
+        right_total += right(slot) ? policy.weight(slot, best) : 0;
     right_total = warp_sum(right_total);
-    FOR_LANES(slot, count) {
+    FOR_LANES (slot, count) {
         float error = policy.weight(slot, policy.greatest) / policy.total;
         error = error > NEGLIGIBLE ? error : 0;
         if (right(slot))

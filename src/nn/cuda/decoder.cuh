@@ -1,27 +1,27 @@
-/* The attention decoder's step, from tables and over the feasible nodes alone. A warp takes one
- * rollout and one slab. The gradients of the nodes' vectors are gathered by a warp for each node,
- * where scattering them would take an atomic addition for every channel. */
+/* The attention decoder's step. For a glimpse, a warp takes one rollout and one slab, and reads the
+ * feasible nodes alone. The scores of all nodes are one product for each instance, on cuBLAS.
+ * Here a row's slabs lie side by side, as a glimpse's do, so that packed rows make a matrix. */
 #pragma once
 
 #include "nn/cuda/attention.cuh"
 #include "nn/cuda/multiply.cuh"
 
-constexpr int QUADS = WF_SLAB_CHANNELS; /* in a slab's row; half a warp */
+constexpr int QUADS = WF_SLAB_CHANNELS; /* in a slab; half a warp */
 
-INLINE quad *slab_row(const float *slabs, int32_t slab, int32_t rows, int32_t row) {
-    return (quad *)slabs + ((ptrdiff_t)slab * rows + row) * QUADS;
+INLINE quad *slab_of(const float *packed, int32_t row, int32_t slab, int32_t slabs) {
+    return (quad *)packed + ((ptrdiff_t)row * slabs + slab) * QUADS;
 }
 
 static __global__ void exchange_kernel(float *slabs, wf_matrix values, int32_t heads,
                                        bool packing) {
-    cell own = own_cell(WF_SLAB);
-    int32_t slab = own.row / values.rows, width = values.columns / heads;
-    if (slab >= wf_slabs(values.columns, heads))
+    auto [row, column] = own_cell(wf_slabs(values.columns, heads) * WF_SLAB);
+    int32_t slab = column / WF_SLAB, width = values.columns / heads;
+    if (row >= values.rows)
         return;
     int32_t group_slabs = wf_padded(width) / WF_SLAB_CHANNELS;
-    int32_t head = slab / group_slabs * WF_SLAB_HEADS + own.column % WF_SLAB_HEADS;
-    int32_t channel = slab % group_slabs * WF_SLAB_CHANNELS + own.column / WF_SLAB_HEADS;
-    float *plain = wf_row(values, own.row % values.rows) + head * width + channel;
+    int32_t head = slab / group_slabs * WF_SLAB_HEADS + column % WF_SLAB_HEADS;
+    int32_t channel = slab % group_slabs * WF_SLAB_CHANNELS + column % WF_SLAB / WF_SLAB_HEADS;
+    float *plain = wf_row(values, row) + head * width + channel;
     bool real = head < heads && channel < width;
     if (packing)
         slabs[thread_number()] = real ? *plain : 0;
@@ -70,15 +70,19 @@ template <class finder> INLINE quad weighted_sum(const quad *rows, int32_t count
     return sum + across(sum, QUADS);
 }
 
-/* One rollout's rows in one slab of the tables, or of their gradients. */
+/* This warp's rollout and slab, and their rows in the tables or in their gradients. */
 struct standpoint {
-    int32_t index, slab, group, count, nodes, all_nodes;
+    int32_t index, slab, slabs, group, count, nodes;
     int32_t first_node, current, context; /* numbered through the batch */
     const int32_t *open;
+
+    METHOD quad *in(const float *packed, int32_t row) const {
+        return slab_of(packed, row, slab, slabs);
+    }
 };
 
-INLINE standpoint stand(const wf_tables &tables, const wf_rollouts *rollouts, int32_t index,
-                        int32_t slab, int32_t slabs) {
+INLINE standpoint stand(const wf_tables &tables, const wf_rollouts *rollouts, int32_t slabs) {
+    int32_t index = warp_number() / slabs, slab = warp_number() % slabs;
     const wf_walker *walker = &rollouts->walkers[index];
     const wf_attention &context = tables.context.attention;
     int32_t instance = instance_of(rollouts, index), nodes = rollouts->instances->nodes;
@@ -86,26 +90,14 @@ INLINE standpoint stand(const wf_tables &tables, const wf_rollouts *rollouts, in
     int32_t share = tables.latents ? index / (rollouts->count / contexts) : instance;
     return {.index = index,
             .slab = slab,
+            .slabs = slabs,
             .group = slab * wf_head_groups(context.heads) / slabs,
             .count = walker->choices,
             .nodes = nodes,
-            .all_nodes = tables.current.attention.keys.rows,
             .first_node = instance * nodes,
             .current = instance * nodes + walker->current,
             .context = walker->context + share * (context.queries.rows / contexts),
             .open = list_of(rollouts, index).open};
-}
-
-INLINE quad *node_rows(const float *slabs, const standpoint &at) {
-    return slab_row(slabs, at.slab, at.all_nodes, at.first_node);
-}
-
-INLINE quad *shortcut(const wf_query_part &part, int32_t slab, int32_t query) {
-    return slab_row(part.shortcuts, slab, part.attention.queries.rows, query);
-}
-
-INLINE quad *glimpse_row(wf_matrix glimpses, int32_t index, int32_t slab) {
-    return (quad *)wf_row(glimpses, index) + slab * QUADS;
 }
 
 INLINE float exact_score(const wf_tables &tables, const standpoint &at, int32_t node, int member) {
@@ -128,45 +120,46 @@ INLINE float exact_score(const wf_tables &tables, const standpoint &at, int32_t 
 struct weigher {
     const wf_tables &tables;
     const standpoint &at;
-    const quad *one, *other;
+    const quad *one = table_row(tables.current, at.nodes, at.group, at.current);
+    const quad *other = table_row(tables.context, at.nodes, at.group, at.context);
     bool exact = false;
-    quad greatest = four(-INFINITY), share = four(1);
-
-    METHOD weigher(const wf_tables &from, const standpoint &where)
-        : tables(from), at(where), one(table_row(from.current, at.nodes, at.group, at.current)),
-          other(table_row(from.context, at.nodes, at.group, at.context)) {
-        quad total = sum();
-        if (fminf(fminf(total.x, total.y), fminf(total.z, total.w)) <= LEAST_TOTAL) {
-            FOR_LANES(slot, at.count) {
-                quad some = scores(at.open[slot]);
-                greatest = {fmaxf(greatest.x, some.x), fmaxf(greatest.y, some.y),
-                            fmaxf(greatest.z, some.z), fmaxf(greatest.w, some.w)};
-            }
-            greatest = {warp_greatest(greatest.x), warp_greatest(greatest.y),
-                        warp_greatest(greatest.z), warp_greatest(greatest.w)};
-            exact = true;
-            total = sum();
-        }
-        share = {1 / total.x, 1 / total.y, 1 / total.z, 1 / total.w};
-    }
+    quad greatest = four(-INFINITY), total = {};
 
     METHOD quad scores(int32_t node) const {
         return {exact_score(tables, at, node, 0), exact_score(tables, at, node, 1),
                 exact_score(tables, at, node, 2), exact_score(tables, at, node, 3)};
     }
 
-    METHOD quad of(int32_t node) const {
-        if (!exact)
-            return one[node] * other[node] * share;
-        quad below = scores(node) - greatest;
-        return quad{expf(below.x), expf(below.y), expf(below.z), expf(below.w)} * share;
+    METHOD quad take(int32_t node) {
+        quad weight = one[node] * other[node];
+        if (exact) {
+            quad below = scores(node) - greatest;
+            weight = {expf(below.x), expf(below.y), expf(below.z), expf(below.w)};
+        }
+        total = total + weight;
+        return weight;
     }
 
-    METHOD quad sum() const {
-        quad total = {};
-        FOR_LANES(slot, at.count)
-        total = total + of(at.open[slot]);
-        return warp_sum(total);
+    /* Once each feasible node's weight has been taken: whether all must be taken again. If not,
+     * `total` is theirs. */
+    METHOD bool underflowed() {
+        total = warp_sum(total);
+        bool low = fminf(fminf(total.x, total.y), fminf(total.z, total.w)) <= LEAST_TOTAL;
+        if (exact || !__ballot_sync(ALL_LANES, low))
+            return false;
+        FOR_LANES (slot, at.count) {
+            quad some = scores(at.open[slot]);
+            greatest = {fmaxf(greatest.x, some.x), fmaxf(greatest.y, some.y),
+                        fmaxf(greatest.z, some.z), fmaxf(greatest.w, some.w)};
+        }
+        greatest = {warp_greatest(greatest.x), warp_greatest(greatest.y), warp_greatest(greatest.z),
+                    warp_greatest(greatest.w)};
+        total = {};
+        return exact = true;
+    }
+
+    METHOD quad share() const {
+        return {1 / total.x, 1 / total.y, 1 / total.z, 1 / total.w};
     }
 };
 
@@ -178,52 +171,29 @@ static size_t slab_threads(int32_t rows, wf_matrix glimpses) {
 static __global__ __launch_bounds__(BLOCK, 8) void glimpse_kernel(wf_matrix out, wf_tables tables,
                                                                   crowd all) {
     view rollouts(all);
-    int32_t slabs = out.columns / WF_SLAB, index = warp_number() / slabs, lane = lane_number();
-    if (!choices_of(rollouts, index))
+    int32_t slabs = out.columns / WF_SLAB, lane = lane_number();
+    if (!choices_of(rollouts, warp_number() / slabs))
         return;
-    standpoint at = stand(tables, rollouts, index, warp_number() % slabs, slabs);
-    weigher weights(tables, at);
-    quad mean = weighted_sum(node_rows(tables.values, at), at.count, [&](int32_t slot) {
-        return term{weights.of(at.open[slot]), at.open[slot] * QUADS};
-    });
+    standpoint at = stand(tables, rollouts, slabs);
+    weigher weights = {tables, at};
+    quad mean;
+    do
+        mean = weighted_sum(at.in(tables.values, at.first_node), at.count, [&](int32_t slot) {
+            return term{weights.take(at.open[slot]), at.open[slot] * slabs * QUADS};
+        });
+    while (weights.underflowed());
     if (lane >= QUADS)
         return;
+    mean = mean * weights.share();
     if (tables.current.shortcuts)
-        mean = mean + shortcut(tables.current, at.slab, at.current)[lane];
+        mean = mean + at.in(tables.current.shortcuts, at.current)[lane];
     if (tables.context.shortcuts)
-        mean = mean + shortcut(tables.context, at.slab, at.context)[lane];
-    glimpse_row(out, index, at.slab)[lane] = mean;
+        mean = mean + at.in(tables.context.shortcuts, at.context)[lane];
+    at.in(out.values, at.index)[lane] = mean;
 }
 
 static void glimpse(wf_matrix out, const wf_tables *tables, const wf_rollouts *rollouts) {
     launch(glimpse_kernel, slab_threads(rollouts->count, out), out, *tables, crowd(rollouts));
-}
-
-/* Adds to each node's row the rollouts' rows of `from`, with the weights that these left in the
- * node's slot: in `weights` for each slab or, where that is NULL, in their scores. */
-static __global__ void gather_kernel(float *sums, wf_matrix from, const quad *weights, crowd all) {
-    view rollouts(all);
-    int32_t slabs = from.columns / WF_SLAB, slab = warp_number() % slabs,
-            row = warp_number() / slabs;
-    int32_t nodes = all.instances.nodes, rows = all.instances.count * nodes;
-    if (row >= rows)
-        return;
-    int32_t each = rollouts->count / all.instances.count, first = row / nodes * each;
-    quad sum = weighted_sum(glimpse_row(from, first, slab), each, [&](int32_t i) {
-        int32_t index = first + i, slot = list_of(rollouts, index).places[row % nodes];
-        if (slot >= rollouts->walkers[index].choices)
-            return term{};
-        return term{weights ? weights[padded_row(rollouts, index * slabs + slab) + slot]
-                            : four(rollouts->scores[padded_row(rollouts, index) + slot]),
-                    i * slabs * QUADS};
-    });
-    if (quad *own = slab_row(sums, slab, rows, row) + lane_number(); lane_number() < QUADS)
-        *own = *own + sum;
-}
-
-static void gather(float *sums, wf_matrix from, const quad *weights, const wf_rollouts *rollouts) {
-    int32_t rows = rollouts->instances->count * rollouts->instances->nodes;
-    launch(gather_kernel, slab_threads(rows, from), sums, from, weights, crowd(rollouts));
 }
 
 /* Each slot's product of `d_mean` with its node's values, head by head. Four lanes share a node. */
@@ -237,7 +207,7 @@ INLINE void match_values(quad *products, const quad *d_mean, const quad *values,
         own[i] = d_mean[i * TEAM + member];
     for (int32_t first = 0; first < at.count; first += WARP / TEAM) {
         int32_t slot = first + lane_number() / TEAM; /* those beyond the last hold nodes too */
-        const quad *value = values + at.open[slot] * QUADS + member;
+        const quad *value = values + at.open[slot] * at.slabs * QUADS + member;
         quad sum = {};
 #pragma unroll
         for (int i = 0; i < EACH; i++)
@@ -249,35 +219,62 @@ INLINE void match_values(quad *products, const quad *d_mean, const quad *values,
     __syncwarp();
 }
 
+/* Also leaves each warp's weights in a row of `weights`, by node. */
 static __global__ void glimpse_backward_kernel(wf_tables gradient, quad *weights, quad *d_weights,
                                                wf_tables tables, crowd all, wf_matrix d_out) {
     view rollouts(all);
-    int32_t slabs = d_out.columns / WF_SLAB, index = warp_number() / slabs, lane = lane_number();
-    if (!choices_of(rollouts, index))
+    int32_t slabs = d_out.columns / WF_SLAB, lane = lane_number();
+    if (warp_number() / slabs >= rollouts->count)
         return;
-    standpoint at = stand(tables, rollouts, index, warp_number() % slabs, slabs);
+    standpoint at = stand(tables, rollouts, slabs);
     weights += padded_row(rollouts, warp_number());
     d_weights += padded_row(rollouts, warp_number());
-    const quad *d_mean = glimpse_row(d_out, index, at.slab);
-    match_values(d_weights, d_mean, node_rows(tables.values, at), at);
-    weigher weight(tables, at);
-    quad expected = {};
-    FOR_LANES(slot, at.count) {
-        weights[slot] = weight.of(at.open[slot]);
-        expected = expected + weights[slot] * d_weights[slot];
-    }
-    expected = warp_sum(expected);
+    FOR_LANES (node, at.nodes)
+        weights[node] = {};
+    if (!at.count)
+        return;
+    const quad *d_mean = at.in(d_out.values, at.index);
+    match_values(d_weights, d_mean, at.in(tables.values, at.first_node), at);
+    weigher weighing = {tables, at};
+    quad expected;
+    do {
+        expected = {};
+        FOR_LANES (slot, at.count)
+            expected = expected + weighing.take(at.open[slot]) * d_weights[slot];
+    } while (weighing.underflowed());
+    quad share = weighing.share();
+    expected = warp_sum(expected) * share;
     quad *d_current = table_row(gradient.current, at.nodes, at.group, at.current);
     quad *d_context = table_row(gradient.context, at.nodes, at.group, at.context);
-    FOR_LANES(slot, at.count) {
-        quad d_scores = weights[slot] * (d_weights[slot] - expected);
-        add_atomically(d_current + at.open[slot], d_scores);
-        add_atomically(d_context + at.open[slot], d_scores);
+    FOR_LANES (slot, at.count) {
+        int32_t node = at.open[slot];
+        quad weight = weights[node] = weighing.take(node) * share;
+        add_atomically(d_current + node, weight * (d_weights[slot] - expected));
+        add_atomically(d_context + node, weight * (d_weights[slot] - expected));
     }
     if (lane < QUADS && tables.current.shortcuts)
-        add_atomically(shortcut(gradient.current, at.slab, at.current) + lane, d_mean[lane]);
+        add_atomically(at.in(gradient.current.shortcuts, at.current) + lane, d_mean[lane]);
     if (lane < QUADS && tables.context.shortcuts)
-        add_atomically(shortcut(gradient.context, at.slab, at.context) + lane, d_mean[lane]);
+        add_atomically(at.in(gradient.context.shortcuts, at.context) + lane, d_mean[lane]);
+}
+
+/* A warp gathers the gradient of one node's slab from its instance's rollouts, where scattering it
+ * would take an atomic addition for every channel. */
+static __global__ void gather_kernel(float *d_values, wf_matrix d_out, const quad *weights,
+                                     crowd all) {
+    view rollouts(all);
+    int32_t slabs = d_out.columns / WF_SLAB, slab = warp_number() % slabs,
+            row = warp_number() / slabs;
+    int32_t nodes = all.instances.nodes, each = rollouts->count / all.instances.count,
+            first = row / nodes * each;
+    if (row >= all.instances.count * nodes)
+        return;
+    quad sum = weighted_sum(slab_of(d_out.values, first, slab, slabs), each, [&](int32_t i) {
+        return term{weights[padded_row(rollouts, (first + i) * slabs + slab) + row % nodes],
+                    i * slabs * QUADS};
+    });
+    if (quad *own = slab_of(d_values, row, slab, slabs) + lane_number(); lane_number() < QUADS)
+        *own = *own + sum;
 }
 
 static void glimpse_backward(const wf_tables *gradient, const wf_tables *tables,
@@ -287,72 +284,78 @@ static void glimpse_backward(const wf_tables *gradient, const wf_tables *tables,
     temporary<quad> weights(2 * slots);
     launch(glimpse_backward_kernel, threads, *gradient, weights.items, weights.items + slots,
            *tables, crowd(rollouts), d_out);
-    gather(gradient->values, d_out, weights.items, rollouts);
+    launch(gather_kernel, slab_threads(tables->current.attention.keys.rows, d_out),
+           gradient->values, d_out, weights.items, crowd(rollouts));
 }
 
-INLINE float *bias_row(wf_matrix biases, const standpoint &at) {
-    return wf_row(biases, biases.rows == at.all_nodes ? at.current : at.first_node / at.nodes);
+INLINE float *bias_row(wf_matrix biases, const wf_rollouts *rollouts, int32_t index) {
+    int32_t instance = instance_of(rollouts, index), nodes = rollouts->instances->nodes;
+    bool each_node = biases.rows == rollouts->instances->count * nodes;
+    return wf_row(biases,
+                  each_node ? instance * nodes + rollouts->walkers[index].current : instance);
 }
 
-/* A warp for each rollout. Eight lanes share a node, and keep two slabs of the glimpse at a time.
+/* The first instance's share of each operand of the scores' product. Rows of `scores` are padded.
  */
-static __global__ void point_kernel(crowd all, wf_tables tables, wf_matrix glimpses) {
-    constexpr int TEAM = 8, HELD = 2 * QUADS / TEAM;
-    view rollouts(all);
-    int32_t slabs = glimpses.columns / WF_SLAB, index = warp_number();
-    if (!choices_of(rollouts, index))
-        return;
-    standpoint at = stand(tables, rollouts, index, 0, slabs);
-    int32_t member = lane_number() % TEAM;
-    float *scores = rollouts->scores + padded_row(rollouts, index);
-    const float *biases = bias_row(tables.biases, at);
-    for (; at.slab < slabs; at.slab += 2) {
-        int32_t held = at.slab + 1 < slabs ? HELD : HELD / 2;
-        const quad *pointers = node_rows(tables.pointers, at) + member;
-        quad own[HELD];
-#pragma unroll
-        for (int i = 0; i < HELD; i++)
-            own[i] = i < held ? glimpse_row(glimpses, index, at.slab)[i * TEAM + member] : quad{};
-#pragma unroll 2
-        for (int32_t first = 0; first < at.count; first += WARP / TEAM) {
-            int32_t slot = first + lane_number() / TEAM, node = at.open[slot];
-            quad sum = {};
-#pragma unroll
-            for (int i = 0; i < HELD; i++)
-                if (i < held)
-                    sum = sum +
-                          own[i] * pointers[(i / 2 * at.all_nodes + node) * QUADS + i % 2 * TEAM];
-            float score = warp_sum<TEAM>(sum.x + sum.y + sum.z + sum.w);
-            if (member == 0)
-                scores[slot] = score + (at.slab ? scores[slot] : biases[node]);
-        }
+struct pointing {
+    int32_t instances;
+    temporary<float> room;
+    wf_matrix scores, glimpses, pointers;
+
+    pointing(const wf_rollouts *rollouts, const wf_tables *tables, wf_matrix all_glimpses)
+        : instances(rollouts->instances->count),
+          room((size_t)rollouts->count * tables->biases.columns), scores{room.items,
+                                                                         rollouts->count /
+                                                                             instances,
+                                                                         rollouts->instances->nodes,
+                                                                         tables->biases.columns, 1},
+          glimpses(wf_rows(all_glimpses, 0, scores.rows)),
+          pointers(wf_matrix_of(tables->pointers, scores.columns, glimpses.columns)) {
     }
-}
+};
 
-static void point(const wf_rollouts *rollouts, const wf_tables *tables, wf_matrix glimpses) {
-    launch(point_kernel, (size_t)rollouts->count * WARP, crowd(rollouts), *tables, glimpses);
-}
-
-static __global__ void point_backward_kernel(wf_matrix d_glimpses, wf_matrix d_biases,
-                                             wf_tables tables, crowd all) {
+static __global__ void list_scores_kernel(crowd all, const float *products, wf_matrix biases) {
     view rollouts(all);
-    int32_t slabs = d_glimpses.columns / WF_SLAB, index = warp_number() / slabs;
-    if (index >= rollouts->count)
+    auto [index, slot] = own_cell(biases.columns);
+    if (slot >= choices_of(rollouts, index))
         return;
-    standpoint at = stand(tables, rollouts, index, warp_number() % slabs, slabs);
-    const float *d_scores = rollouts->scores + padded_row(rollouts, index);
-    quad sum = weighted_sum(node_rows(tables.pointers, at), at.count, [&](int32_t slot) {
-        if (at.slab == 0 && d_scores[slot] != 0)
-            atomicAdd(bias_row(d_biases, at) + at.open[slot], d_scores[slot]);
-        return term{four(d_scores[slot]), at.open[slot] * QUADS};
-    });
-    if (lane_number() < QUADS)
-        glimpse_row(d_glimpses, index, at.slab)[lane_number()] = sum;
+    int32_t node = rollouts->open[thread_number()];
+    rollouts->scores[thread_number()] =
+        products[padded_row(rollouts, index) + node] + bias_row(biases, rollouts, index)[node];
 }
 
+template <cublasComputeType_t precision>
+static void point(const wf_rollouts *rollouts, const wf_tables *tables, wf_matrix glimpses) {
+    pointing first(rollouts, tables, glimpses);
+    multiply_instances(first.scores, first.glimpses, wf_transposed(first.pointers), first.instances,
+                       0, precision);
+    launch(list_scores_kernel, (size_t)rollouts->count * tables->biases.columns, crowd(rollouts),
+           first.room.items, tables->biases);
+}
+
+static __global__ void spread_gradients_kernel(float *d_products, wf_matrix d_biases, crowd all) {
+    view rollouts(all);
+    auto [index, node] = own_cell(d_biases.columns);
+    if (index >= rollouts->count || node >= all.instances.nodes)
+        return;
+    int32_t slot = rollouts->places[thread_number()];
+    float d_score = slot < choices_of(rollouts, index)
+                        ? rollouts->scores[padded_row(rollouts, index) + slot]
+                        : 0;
+    d_products[thread_number()] = d_score;
+    if (d_score != 0)
+        atomicAdd(bias_row(d_biases, rollouts, index) + node, d_score);
+}
+
+template <cublasComputeType_t precision>
 static void point_backward(wf_matrix d_glimpses, const wf_tables *gradient, const wf_tables *tables,
                            const wf_rollouts *rollouts, wf_matrix glimpses) {
-    launch(point_backward_kernel, slab_threads(rollouts->count, glimpses), d_glimpses,
-           gradient->biases, *tables, crowd(rollouts));
-    gather(gradient->pointers, glimpses, nullptr, rollouts);
+    pointing first(rollouts, tables, glimpses);
+    launch(spread_gradients_kernel, (size_t)rollouts->count * tables->biases.columns,
+           first.room.items, gradient->biases, crowd(rollouts));
+    multiply_instances(wf_rows(d_glimpses, 0, first.scores.rows), first.scores, first.pointers,
+                       first.instances, 0, precision);
+    wf_matrix d_pointers = wf_matrix_of(gradient->pointers, first.pointers.rows, glimpses.columns);
+    multiply_instances(d_pointers, wf_transposed(first.scores), first.glimpses, first.instances, 1,
+                       precision);
 }

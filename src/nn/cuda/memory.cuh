@@ -33,7 +33,7 @@ struct recollection {
         for (int field = 1; field < WF_FIELDS; field++) {
             float sum = 0, square = 0;
             origins[field] = filled ? raw(field, 0) : 0;
-            FOR_LANES(entry, filled) {
+            FOR_LANES (entry, filled) {
                 float value = raw(field, entry) - origins[field];
                 sum += value;
                 square += value * value;
@@ -100,15 +100,15 @@ static __global__ void recall_kernel(crowd all, wf_memory memory) {
     recollection ring(rollouts, memory, index);
     float *weights = all_weights[threadIdx.x / WARP];
     float *corrections = rollouts->corrections + padded_row(rollouts, index);
-    FOR_LANES(slot, nodes)
-    corrections[slot] = 0;
-    FOR_LANES(entry, ring.filled) {
+    FOR_LANES (slot, nodes)
+        corrections[slot] = 0;
+    FOR_LANES (entry, ring.filled) {
         activations way;
         ring.describe(way.features, entry);
         weights[entry] = weigh_entry(way, memory.network);
     }
     __syncwarp();
-    FOR_LANES(entry, ring.filled) {
+    FOR_LANES (entry, ring.filled) {
         int32_t action = ring.action(entry), last = entry;
         float sum = 0;
         for (int32_t other = 0; other < ring.filled; other++)
@@ -119,13 +119,13 @@ static __global__ void recall_kernel(crowd all, wf_memory memory) {
     }
     __syncwarp();
     float *scores = rollouts->scores + padded_row(rollouts, index), most = -INFINITY, total = 0;
-    FOR_LANES(slot, nodes) {
+    FOR_LANES (slot, nodes) {
         scores[slot] += (float)WF_CORRECTION_GAIN * corrections[slot];
         most = fmaxf(most, corrections[slot]);
     }
     most = warp_greatest(most);
-    FOR_LANES(slot, nodes)
-    total += expf((corrections[slot] - most) / rollouts->temperature);
+    FOR_LANES (slot, nodes)
+        total += expf((corrections[slot] - most) / rollouts->temperature);
     total = warp_sum(total);
     if (lane_number() == 0)
         next_move(rollouts, index)->log_total = most / rollouts->temperature + logf(total);
@@ -173,7 +173,7 @@ static __global__ void recall_backward_kernel(float *gradient, crowd all, wf_mem
         return;
     recollection ring(rollouts, memory, index);
     lesson *lessons = all_lessons[threadIdx.x / WARP];
-    FOR_LANES(entry, ring.filled) {
+    FOR_LANES (entry, ring.filled) {
         int32_t slot = list_of(rollouts, index).places[ring.action(entry)];
         float d_score = slot < count ? rollouts->scores[padded_row(rollouts, index) + slot] : 0;
         activations way;
@@ -183,7 +183,7 @@ static __global__ void recall_backward_kernel(float *gradient, crowd all, wf_mem
                     d_score * (float)WF_CORRECTION_GAIN / (float)WF_RING);
     }
     __syncwarp();
-    FOR_LANES(number, NUMBERS) {
+    FOR_LANES (number, NUMBERS) {
         int32_t layer = number / LAYER, outputs = layer < 2 ? UNITS : 1;
         int32_t input = number % LAYER / outputs, output = layer * UNITS + number % LAYER % outputs;
         float sum = 0;

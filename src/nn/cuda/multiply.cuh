@@ -9,6 +9,11 @@ constexpr int SHALLOW = 16;
 static cublasHandle_t blas;
 static std::mutex blas_lock;
 
+static void check(cublasStatus_t status) {
+    if (status != CUBLAS_STATUS_SUCCESS)
+        note_fault(cublasGetStatusString(status));
+}
+
 INLINE float finished(float value, wf_finish finish, ptrdiff_t place, int32_t column) {
     if (finish.bias)
         value += finish.bias[column];
@@ -78,15 +83,33 @@ static void multiply(wf_matrix out, float scale, wf_matrix left, wf_matrix right
         finish.addend = nullptr;
     {
         std::lock_guard guard(blas_lock);
-        cublasStatus_t status = cublasGemmEx(
-            blas, first.form, second.form, out.columns, out.rows, left.columns, &scale,
-            right.values, CUDA_R_32F, first.step, left.values, CUDA_R_32F, second.step, &kept,
-            out.values, CUDA_R_32F, (int)out.row_step, precision, CUBLAS_GEMM_DEFAULT);
-        if (status != CUBLAS_STATUS_SUCCESS)
-            note_fault(cublasGetStatusString(status));
+        check(cublasGemmEx(blas, first.form, second.form, out.columns, out.rows, left.columns,
+                           &scale, right.values, CUDA_R_32F, first.step, left.values, CUDA_R_32F,
+                           second.step, &kept, out.values, CUDA_R_32F, (int)out.row_step, precision,
+                           CUBLAS_GEMM_DEFAULT));
     }
     if (finish.bias || finish.addend || finish.rectify || finish.gate)
         launch(finish_kernel, wf_cells(out), out, finish);
+}
+
+/* From one instance's rows to the next's, whichever way the matrix is seen. */
+static long long instance_step(wf_matrix matrix) {
+    return matrix.column_step == 1 ? matrix.rows * matrix.row_step
+                                   : matrix.columns * matrix.column_step;
+}
+
+/* out = left × right + kept × out, given the first instance's share of each. */
+static void multiply_instances(wf_matrix out, wf_matrix left, wf_matrix right, int32_t instances,
+                               float kept, cublasComputeType_t precision) {
+    blas_operand first = operand_of(right), second = operand_of(left);
+    float scale = 1;
+    std::lock_guard guard(blas_lock);
+    if (!first_fault && wf_cells(out) > 0)
+        check(cublasGemmStridedBatchedEx(
+            blas, first.form, second.form, out.columns, out.rows, left.columns, &scale,
+            right.values, CUDA_R_32F, first.step, instance_step(right), left.values, CUDA_R_32F,
+            second.step, instance_step(left), &kept, out.values, CUDA_R_32F, (int)out.row_step,
+            instance_step(out), instances, precision, CUBLAS_GEMM_DEFAULT));
 }
 
 static __global__ void multiply_each_kernel(wf_matrix out, float scale, wf_matrix left,

@@ -98,8 +98,8 @@ struct norm_group {
         int32_t channel = number() % in.columns, first = number() / in.columns * norm.nodes;
         for (int32_t node = 0; node < norm.nodes; node++)
             visit((first + node) * in.row_step + channel, channel);
-        FOR_LANES(column, norm.nodes ? 0 : in.columns)
-        visit(number() * in.row_step + column, column);
+        FOR_LANES (column, norm.nodes ? 0 : in.columns)
+            visit(number() * in.row_step + column, column);
     }
 
     template <class function> METHOD float mean(function term) const {
