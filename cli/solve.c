@@ -5,15 +5,15 @@
 #include "io/text.h"
 #include "model/problem.h"
 #include "outputs.h"
+#include "policy/default_model.h"
 #include "progress.h"
 
 #include <math.h>
-#include <pthread.h>
 
 /* A batch reads each model once: the user's at the start, a shipped one when a file needs it. */
 typedef struct {
-    wf_model *given, *shipped[2];
-    pthread_mutex_t lock;
+    wf_model *given;
+    wf_model_cache shipped;
 } models;
 
 /* Everything that solving one file holds. */
@@ -57,19 +57,6 @@ static int show_in_turn(const wf_progress *progress, void *user) {
     return has_turn(held->file) ? show_progress(progress, &held->line) : was_interrupted();
 }
 
-/* NULL leaves it to wf_solve to say what is wrong. */
-static const wf_model *model_for(models *shared, const wf_problem *problem) {
-    if (shared->given)
-        return shared->given;
-    bool vehicles = problem->fleet.demands != NULL;
-    pthread_mutex_lock(&shared->lock);
-    if (!shared->shipped[vehicles])
-        (void)wf_model_shipped(vehicles, &shared->shipped[vehicles], NULL);
-    const wf_model *model = shared->shipped[vehicles];
-    pthread_mutex_unlock(&shared->lock);
-    return model;
-}
-
 static wf_status solve_file(const request *asked, job *held, wf_error *error) {
     const char *path = held->file->path;
     destinations *to = held->file->to;
@@ -87,8 +74,8 @@ static wf_status solve_file(const request *asked, job *held, wf_error *error) {
     held->line = begin_progress(held->problem);
     wf_options options = options_for(asked);
     options.initial = held->initial;
-    if (options.method == WF_METHOD_POLICY)
-        options.policy.model = model_for(held->shared, held->problem);
+    options.policy.model = held->shared->given;
+    options.policy.model = wf_model_for(&held->shared->shipped, &options, held->problem);
     options.threads = held->file->threads;
     options.on_progress = show_in_turn;
     options.user = held;
@@ -113,14 +100,13 @@ static wf_status answer(const request *asked, const batch_file *file, void *user
 
 int run_solve(const request *asked) {
     wf_error error;
-    models shared = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    models shared = {0};
     wf_input weights = input_for(asked, asked->model);
     wf_status status = check_standard_input(asked, &error);
     if (status == WF_OK && asked->model)
         status = wf_model_read(&weights, &shared.given, &error);
     int outcome = status == WF_OK ? run_batch(asked, answer, &shared) : conclude(status, &error);
     wf_model_free(shared.given);
-    wf_model_free(shared.shipped[false]);
-    wf_model_free(shared.shipped[true]);
+    wf_model_cache_free(&shared.shipped);
     return outcome;
 }

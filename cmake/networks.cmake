@@ -12,9 +12,12 @@ endif()
 # The assembler reads the files, which link-time optimisation would put off until the link.
 set(models ${PROJECT_SOURCE_DIR}/models)
 file(GLOB shipped_weights CONFIGURE_DEPENDS ${models}/*.safetensors)
+set(each_model "")
+foreach(file ${shipped_weights})
+  get_filename_component(name ${file} NAME_WE)
+  string(APPEND each_model "MODEL(${name})")
+endforeach()
 set_source_files_properties(src/policy/shipped.c PROPERTIES
-  COMPILE_OPTIONS -fno-lto OBJECT_DEPENDS "${shipped_weights}")
-if(shipped_weights)
-  set_source_files_properties(src/policy/shipped.c PROPERTIES
-    COMPILE_DEFINITIONS "WF_MODELS=\"${models}\"")
-endif()
+  COMPILE_OPTIONS "-fno-lto;-DWF_EACH_MODEL=${each_model}"
+  COMPILE_DEFINITIONS "WF_MODELS=\"${models}\""
+  OBJECT_DEPENDS "${shipped_weights}")

@@ -1,9 +1,9 @@
 # The extension wayfare._core. In a checkout it lands in python/wayfare and uses the build's shared
 # library. A wheel has a library of its own, which also holds the command.
 file(GLOB extension_sources CONFIGURE_DEPENDS python/extension/*.c)
-# The library does not export these three small helpers.
+# The library does not export these small helpers.
 add_library(wayfare_python MODULE ${extension_sources}
-  src/base/parallel.c src/base/status.c src/model/labels.c)
+  src/base/parallel.c src/base/status.c src/model/labels.c src/policy/default_model.c)
 target_include_directories(wayfare_python SYSTEM PRIVATE
   ${Python_INCLUDE_DIRS} ${Python_NumPy_INCLUDE_DIRS})
 target_link_libraries(wayfare_python PRIVATE Threads::Threads m)

@@ -220,8 +220,9 @@ wf_status wf_plan_schedule(const wf_problem *problem, const wf_plan *plan, int32
  * share it. */
 typedef struct wf_model wf_model;
 
-/* The model that comes with the library. */
-wf_status wf_model_shipped(bool vehicles, wf_model **out, wf_error *error);
+/* A model that comes with the library: "tsp" and "cvrp", or for 250 stops and more "tsp500" and
+ * "cvrp500". wf_model_read gives the same for a path such as "shipped:tsp". */
+wf_status wf_model_shipped(const char *name, wf_model **out, wf_error *error);
 
 /* Row by row. A vector has one row. */
 typedef struct {
@@ -266,7 +267,7 @@ typedef enum { WF_DEVICE_CPU, WF_DEVICE_CUDA } wf_device;
 
 /* An attempt is one rollout from each start. Zero the fields that are left to the defaults. */
 typedef struct {
-    const wf_model *model; /* NULL means the shipped one */
+    const wf_model *model; /* NULL means the shipped one for the problem */
     wf_search_kind search;
     int64_t attempts;        /* a limit, as `iterations` is */
     double temperature;      /* of the searches that sample; the default comes with the model */

@@ -86,7 +86,7 @@ class Model:
             tensors = (NamedTensor * len(listed))(*listed)
             library.call("bench_import", tensors, len(listed), heads, byref(self.pointer))
         else:
-            library.call("wf_model_shipped", vehicles, byref(self.pointer))
+            library.call("wf_model_shipped", b"cvrp" if vehicles else b"tsp", byref(self.pointer))
         weakref.finalize(self, library.driver.wf_model_free, self.pointer)
 
     def solve(

@@ -72,9 +72,6 @@ SHARED_HANDLE(costs);
 SHARED_HANDLE(duals);
 SHARED_HANDLE(model);
 
-/* A borrowed capsule, which a process makes once (model.c). */
-PyObject *shipped_model(bool vehicles);
-
 PyObject *handle_or_fail(const handle_type *type, void *pointer, wf_status status,
                          const wf_error *error);
 

@@ -5,22 +5,6 @@
 
 HANDLE(model)
 
-PyObject *shipped_model(bool vehicles) {
-    static PyObject *loaded[2]; /* guarded by the GIL, and kept as long as the process */
-    if (!loaded[vehicles]) {
-        wf_error error;
-        wf_model *model = NULL;
-        wf_status status = wf_model_shipped(vehicles, &model, &error);
-        loaded[vehicles] = handle_or_fail(&model_handle, model, status, &error);
-    }
-    return loaded[vehicles];
-}
-
-FUNCTION(model_shipped) {
-    int vehicles = 0;
-    return PyArg_ParseTuple(arguments, "p", &vehicles) ? Py_XNewRef(shipped_model(vehicles)) : NULL;
-}
-
 FUNCTION(model_read) {
     wf_input input;
     if (!PyArg_ParseTuple(arguments, "O&", as_input, &input))
@@ -113,10 +97,6 @@ FUNCTION(train) {
                                      : handle_or_fail(&model_handle, model, status, &error);
 }
 
-PyMethodDef model_functions[] = {LISTED(model_shipped),
-                                 LISTED(model_read),
-                                 LISTED(model_write),
-                                 LISTED(model_describe),
-                                 LISTED(model_from_pomo),
-                                 LISTED(train),
-                                 {0}};
+PyMethodDef model_functions[] = {LISTED(model_read),     LISTED(model_write),
+                                 LISTED(model_describe), LISTED(model_from_pomo),
+                                 LISTED(train),          {0}};

@@ -1,7 +1,7 @@
 /* Solving problems, one or several to a release of the GIL. */
 #include "binding.h"
 
-#include "model/problem.h"
+#include "policy/default_model.h"
 #include "solve/words.h"
 
 typedef struct {
@@ -71,16 +71,8 @@ typedef struct {
     wf_error error;
 } job;
 
-/* NULL leaves it to wf_solve to say what is wrong. */
-static const wf_model *model_for(const wf_options *options, const wf_problem *problem) {
-    if (options->method != WF_METHOD_POLICY || options->policy.model)
-        return options->policy.model;
-    wf_model *model = NULL;
-    PyObject *shipped = shipped_model(problem->fleet.demands != NULL);
-    if (!shipped || !as_model(shipped, (void *)&model))
-        PyErr_Clear();
-    return model;
-}
+/* Kept as long as the process. */
+static wf_model_cache shipped_models;
 
 static void run_jobs(job *jobs, Py_ssize_t count, wf_options options, watch *watching) {
     options.on_progress = on_progress;
@@ -122,7 +114,7 @@ FUNCTION(solve) {
         ready = PyArg_ParseTuple(PyList_GetItem(list, i), "O&O", as_problem, &jobs[i].problem,
                                  &initial) &&
                 plan_from_record(initial, &jobs[i].initial);
-        jobs[i].model = ready ? model_for(&options, jobs[i].problem) : NULL;
+        jobs[i].model = ready ? wf_model_for(&shipped_models, &options, jobs[i].problem) : NULL;
     }
     PyObject *result = NULL;
     if (ready) {

@@ -56,11 +56,9 @@ class Model(Stored):
         return adopt(_core.model_read(_files.file_source(file)))
 
     @staticmethod
-    def shipped(problem: Literal["tsp", "cvrp"] = "tsp") -> Model:
-        """The default model. A process reads it once."""
-        if problem not in ("tsp", "cvrp"):
-            raise ValueError(f"problem cannot be {problem!r}; it must be tsp|cvrp")
-        return adopt(_core.model_shipped(problem == "cvrp"))
+    def shipped(name: str = "tsp") -> Model:
+        """One of the package's own: `tsp`, `cvrp`, `tsp500` or `cvrp500`."""
+        return Model.load(f"shipped:{name}")
 
 
 def adopt(handle: object) -> Model:

@@ -67,8 +67,7 @@ static wf_status run_method(contest *self, const wf_runner *runner, const wf_pro
                             wf_eval_outcome *outcome, wf_error *error) {
     const wf_entrant *entrant = runner->entrant;
     wf_options options = runner->options;
-    if (options.method == WF_METHOD_POLICY && !options.policy.model)
-        options.policy.model = self->lineup.shipped[problem->fleet.demands != NULL];
+    options.policy.model = wf_model_for(&self->lineup.shipped, &options, problem);
     options.threads = options.threads ? options.threads : 1;
     watched_run run = {.whole = self};
     if (self->asked->trace && options.method == WF_METHOD_POLICY)

@@ -24,13 +24,16 @@ static bool takes_starts(const wf_comparison *asked, const wf_entrant *entrant) 
            !entrant->options.policy.starts && !is_named(entrant, asked->reference);
 }
 
-static wf_status load_shipped(wf_lineup *lineup, const wf_test_set *set, wf_error *error) {
-    for (int32_t i = 0; i < (set->problems ? set->count : 1); i++) {
-        bool vehicles = set->problems ? set->problems[i]->fleet.demands != NULL : set->vehicles;
-        if (!lineup->shipped[vehicles])
-            WF_TRY(wf_model_shipped(vehicles, &lineup->shipped[vehicles], error));
-    }
-    return WF_OK;
+/* The default model, if one serves the whole set. */
+static const wf_model *common_model(wf_lineup *lineup, const wf_test_set *set,
+                                    const wf_options *options) {
+    if (!set->problems)
+        return wf_cached_model(&lineup->shipped, set->vehicles, set->stops + set->vehicles);
+    const wf_model *model = wf_model_for(&lineup->shipped, options, set->problems[0]);
+    for (int32_t i = 1; i < set->count; i++)
+        if (wf_model_for(&lineup->shipped, options, set->problems[i]) != model)
+            return NULL;
+    return model;
 }
 
 static const char *with_setting(wf_lineup *lineup, const char *name, const char *setting,
@@ -58,11 +61,8 @@ static wf_status add_runners(wf_lineup *lineup, const wf_comparison *asked,
                              const wf_entrant *entrant, wf_error *error) {
     const wf_model *model = entrant->options.policy.model;
     WF_TRY(wf_prepare_device(entrant->options.policy.device, error));
-    if (entrant->options.method == WF_METHOD_POLICY && !model) {
-        WF_TRY(load_shipped(lineup, &asked->set, error));
-        wf_model **shipped = lineup->shipped;
-        model = shipped[false] && shipped[true] ? NULL : shipped[shipped[true] != NULL];
-    }
+    if (entrant->options.method == WF_METHOD_POLICY && !model)
+        model = common_model(lineup, &asked->set, &entrant->options);
     wf_runner runner = {.entrant = entrant,
                         .family = entrant->name,
                         .options = entrant->options,
@@ -141,7 +141,6 @@ wf_status wf_line_up(wf_lineup *lineup, const wf_comparison *asked, wf_error *er
 }
 
 void wf_lineup_free(wf_lineup *lineup) {
-    wf_model_free(lineup->shipped[false]);
-    wf_model_free(lineup->shipped[true]);
+    wf_model_cache_free(&lineup->shipped);
     wf_arena_free(&lineup->arena);
 }

@@ -4,7 +4,7 @@
 #define WF_EVAL_LINEUP_H
 
 #include "base/arena.h"
-#include "wayfare.h"
+#include "policy/default_model.h"
 
 enum { WF_NO_RUNNER = -1 };
 
@@ -12,14 +12,14 @@ typedef struct {
     const wf_entrant *entrant;
     const char *name, *family; /* its family is the runners that differ only in attempts */
     wf_options options;
-    int64_t parameters; /* of its model; 0 without one, or where the instances need two */
+    int64_t parameters; /* of its model; 0 without one, or where the instances need several */
     int32_t baseline;   /* the runner that its differences are from */
 } wf_runner;
 
 typedef struct {
     wf_runner *runners;
     int32_t count, reference;
-    wf_model *shipped[2]; /* for tours and for vehicles, so that no run is timed reading one */
+    wf_model_cache shipped;
     wf_arena arena;
 } wf_lineup;
 

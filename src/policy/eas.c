@@ -48,7 +48,7 @@ static void learn(active_search *self) {
     int32_t image = self->attempt.image;
     weigh_rollouts(search);
     wf_squad_follow(&self->incumbent, 0, search->best.nodes, search->best.count);
-    self->incumbent.walkers[0].weight = (wf_real)self->tuning.imitation * 1.0;
+    self->incumbent.walkers[0].weight = (wf_real)self->tuning.imitation;
     wf_parallel_for(search->team, search->crew_count, replay_crew, self);
     search->rollouts++;
     wf_matrix sum = search->crews->decoders[image]->d_tunable;
@@ -57,7 +57,7 @@ static void learn(active_search *self) {
                        search->crews[i].decoders[image]->d_tunable.values, wf_cells(sum));
     wf_adam_step(backend, self->trainees[image],
                  (wf_update){.number = 1 + search->budget->iterations / search->images,
-                             .rate = self->tuning.rate * 1.0,
+                             .rate = self->tuning.rate,
                              .square_decay = 0.999,
                              .gradient_scale = 1});
     search->policy.kind->retune(search->encodings[image]);

@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "base/status.h"
 #include "nn/device.h"
+#include "policy/default_model.h"
 #include "policy/model.h"
 #include "policy/search.h"
 #include "solve/fleet_obstacles.h"
@@ -161,7 +162,8 @@ wf_status wf_solve_by_policy(wf_request *request, const wf_problem *problem, wf_
     const wf_model *given = request->options->policy.model;
     wf_model *shipped = NULL;
     if (!given)
-        WF_TRY(wf_model_shipped(problem->fleet.demands, &shipped, error));
+        WF_TRY(wf_model_shipped(wf_default_model(problem->fleet.demands, problem->count), &shipped,
+                                error));
     wf_status status = search_with(request, problem, given ? given : shipped, error);
     wf_model_free(shipped);
     return status;

@@ -136,10 +136,8 @@ static wf_status read_model(wf_configuration *configuration, const char *home, c
     bool vehicles = settings->shape.vehicles;
     settings->shape = settings->shape.published ? PUBLISHED : NARROW;
     if (initial) {
-        wf_file_path path = wf_path_in(home, initial);
-        WF_TRY(strcmp(initial, "shipped") == 0
-                   ? wf_model_shipped(vehicles, &configuration->initial, error)
-                   : wf_model_read(&(wf_input){.path = path.text}, &configuration->initial, error));
+        wf_file_path path = wf_path_in(wf_shipped_name_in(initial) ? "" : home, initial);
+        WF_TRY(wf_model_read(&(wf_input){.path = path.text}, &configuration->initial, error));
         *settings = configuration->initial->settings;
         if (settings->shape.vehicles != vehicles)
             return wf_fail(error, WF_ERR_INPUT, "the initial model is not trained for %s",

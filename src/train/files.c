@@ -21,6 +21,11 @@ wf_file_path wf_path_in(const char *folder, const char *name) {
     return path;
 }
 
+const char *wf_shipped_name_in(const char *path) {
+    static const char PREFIX[] = "shipped:";
+    return path && strncmp(path, PREFIX, strlen(PREFIX)) == 0 ? path + strlen(PREFIX) : NULL;
+}
+
 static void put_contents(wf_writer *out, const void *subject) {
     const contents *file = subject;
     wf_put_bytes(out, file->bytes, file->length);
@@ -42,6 +47,9 @@ wf_status wf_model_write(const wf_model *model, wf_output *output, wf_error *err
 }
 
 wf_status wf_model_read(const wf_input *input, wf_model **out, wf_error *error) {
+    if (!input->data && !input->stream && wf_shipped_name_in(input->path))
+        return wf_blame(input->path, wf_model_shipped(wf_shipped_name_in(input->path), out, error),
+                        error);
     contents file = {0};
     *out = NULL;
     wf_status status = wf_read_bytes(input, &file.bytes, &file.length, error);

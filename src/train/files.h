@@ -14,6 +14,9 @@ typedef struct {
 /* `name` itself where it is absolute or the folder is empty; empty where it would be too long. */
 wf_file_path wf_path_in(const char *folder, const char *name);
 
+/* What follows "shipped:" in a path, or NULL where it is a file's. */
+const char *wf_shipped_name_in(const char *path);
+
 /* Takes over `settings`, which is NULL where memory ran out. The file appears whole or not at all.
  */
 wf_status wf_save_tensors(const char *path, const char *kind, json_t *settings,
