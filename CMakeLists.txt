@@ -36,6 +36,7 @@ include(GNUInstallDirs)
 include(cmake/require_library.cmake)
 find_package(Threads REQUIRED)
 require_library(JANSSON jansson jansson.h libjansson-dev)
+require_library(QHULL qhull_r libqhull_r/libqhull_r.h libqhull-dev)
 # Only the header is needed here: the library is loaded when a proof first needs it.
 require_library(CLP Clp coin/Clp_C_Interface.h coinor-libclp-dev)
 if(WAYFARE_TESTS)
@@ -64,8 +65,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 include(cmake/networks.cmake)
 include_directories(include src)
-include_directories(SYSTEM ${JANSSON_INCLUDE_DIR} ${CLP_INCLUDE_DIR})
-set(dependencies Threads::Threads m ${CMAKE_DL_LIBS} ${JANSSON_LIBRARY})
+include_directories(SYSTEM ${JANSSON_INCLUDE_DIR} ${QHULL_INCLUDE_DIR} ${CLP_INCLUDE_DIR})
+set(dependencies Threads::Threads m ${CMAKE_DL_LIBS} ${JANSSON_LIBRARY} ${QHULL_LIBRARY})
 
 add_library(wayfare_objects OBJECT ${library_sources})
 
@@ -88,8 +89,10 @@ set_target_properties(wayfare_shared PROPERTIES
 # Each shared library delays the command's start. The C library stays shared all the same: iconv
 # loads modules that must match its version.
 find_library(JANSSON_ARCHIVE NAMES libjansson.a jansson)
+find_library(QHULL_ARCHIVE NAMES libqhullstatic_r.a qhull_r)
 add_executable(wayfare ${command_sources} $<TARGET_OBJECTS:wayfare_objects>)
-target_link_libraries(wayfare PRIVATE Threads::Threads m ${CMAKE_DL_LIBS} ${JANSSON_ARCHIVE})
+target_link_libraries(wayfare PRIVATE
+  ${JANSSON_ARCHIVE} ${QHULL_ARCHIVE} Threads::Threads m ${CMAKE_DL_LIBS})
 
 include(cmake/mpi.cmake)
 include(cmake/install.cmake)
@@ -110,7 +113,8 @@ if(WAYFARE_TESTS)
   set_tests_properties(test_policy_reference PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   # Finite differences need the networks in doubles; these objects take the place of the library's.
   file(GLOB networks CONFIGURE_DEPENDS src/nn/*.c src/policy/*.c)
-  target_sources(test_nn_gradients PRIVATE ${networks} src/nn/cpu/baseline.c src/train/losses.c)
+  target_sources(test_nn_gradients PRIVATE
+    ${networks} src/nn/cpu/baseline.c src/train/losses.c src/train/supervised.c)
   target_compile_definitions(test_nn_gradients PRIVATE WF_NN_DOUBLES)
   target_compile_options(test_nn_gradients PRIVATE -Wno-psabi)
 endif()

@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 # Debian's own interpreter, which python3-venv belongs to.
 PYTHON ?= /usr/bin/python3
 
-BUILD_PACKAGES = gcc libc6-dev cmake libjansson-dev coinor-libclp-dev
+BUILD_PACKAGES = gcc libc6-dev cmake libjansson-dev libqhull-dev coinor-libclp-dev
 MPI_PACKAGES = mpich libmpich-dev
 TEST_PACKAGES = $(BUILD_PACKAGES) clang-format clang-tidy g++ libcmocka-dev pkgconf python3-dev \
     python3-venv $(MPI_PACKAGES)
@@ -115,7 +115,7 @@ build/lemon-matching.so: bench/matching/lemon.cpp include/wayfare.h | build/Make
 	$(CXX) -std=c++17 -O3 -DNDEBUG -shared -fPIC -Iinclude -o $@ $<
 
 POLICY_DRIVER = $(CC) -std=c11 -O2 -Wall -Wextra -shared -fPIC -Iinclude -Isrc \
-    -o $(1)/policy-driver.so bench/policy/driver.c $(1)/libwayfare.a -ljansson -lm
+    -o $(1)/policy-driver.so bench/policy/driver.c $(1)/libwayfare.a -ljansson -lqhull_r -lm
 
 # TORCH_PYTHON may name an interpreter that already has bench/policy/requirements.txt.
 bench-policy-tools: build/Makefile $(if $(TORCH_PYTHON),,build/torch-venv/installed)
@@ -151,8 +151,10 @@ gpu-kit:
 	@scripts/install-packages $(BUILD_PACKAGES) libcmocka-dev
 	mkdir -p $(GPU_KIT)/include/coin $(GPU_KIT)/lib
 	cp /usr/include/jansson*.h /usr/include/cmocka.h $(GPU_KIT)/include
+	cp -r /usr/include/libqhull_r $(GPU_KIT)/include
 	cp /usr/include/coin/Clp_C_Interface.h /usr/include/coin/Coin_C_defines.h $(GPU_KIT)/include/coin
-	for name in jansson.a jansson.so jansson.so.4 cmocka.so cmocka.so.0 Clp.so; do \
+	for name in jansson.a jansson.so jansson.so.4 cmocka.so cmocka.so.0 Clp.so \
+	    qhullstatic_r.a qhull_r.so qhull_r.so.8.0; do \
 	    cp $$($(CC) -print-file-name=lib$$name) $(GPU_KIT)/lib || exit; \
 	done
 

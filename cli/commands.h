@@ -14,6 +14,12 @@ int run_generate(const request *asked);
 int run_eval(const request *asked);
 int run_train(const request *asked);
 
+/* Both predict, and eval of a figure. */
+int run_figures(const request *asked);
+
+/* WF_TASK_ROUTES where the first operand names none. */
+wf_task figure_asked_for(const request *asked);
+
 /* Prints a message on standard error. */
 void complain(const wf_error *error);
 

@@ -210,6 +210,10 @@ static wf_status send_evaluation(destination *to, const void *problem, const voi
 
 static wf_status evaluate(job *self, const request *given, wf_error *error) {
     destinations to;
+    if (given->beam)
+        return wf_fail(
+            error, WF_ERR_INPUT,
+            "--beam goes with eval hull or delaunay; for a policy, write policy:beam:beam=N");
     WF_TRY(choose_test_set(self, given, error));
     WF_TRY(choose_methods(self, given, error));
     WF_TRY(choose_destinations(&self->asked, &to, error));

@@ -53,7 +53,9 @@ int main(int argc, char **argv) {
     case GENERATE:
         return run_generate(&asked);
     case EVAL:
-        return run_eval(&asked);
+        return figure_asked_for(&asked) == WF_TASK_ROUTES ? run_eval(&asked) : run_figures(&asked);
+    case PREDICT:
+        return run_figures(&asked);
     case TRAIN:
         return run_train(&asked);
     default:

@@ -29,42 +29,45 @@ typedef struct {
 } option;
 
 #define FIELD(name) offsetof(request, name)
-#define READERS (SOLVE | CHECK | ASSIGN | LEARN | EVAL)
+#define READERS (SOLVE | CHECK | ASSIGN | LEARN | EVAL | PREDICT)
 #define ANY (READERS | GENERATE | TRAIN)
 
 /* Beside the commands: check and generate take the option for this kind of problem only. */
 enum { ROUTES = 1 << 8, ASSIGNMENTS = 1 << 9 };
 /* Or only annealing takes it, or a policy, or eval's generated sets; or each of its methods may. */
 enum { ANNEALING = 1 << 10, POLICY = 1 << 11, GENERATED = 1 << 12, SETTING = 1 << 13 };
+/* Or eval takes it only where it compares methods. */
+enum { METHODICAL = 1 << 14 };
 #define OF_POLICY (SOLVE | SETTING | POLICY)
 #define OF_ROUTES (SOLVE | CHECK | ROUTES)
 #define OF_COSTS (ASSIGN | LEARN | CHECK | ASSIGNMENTS)
 #define METHODS "auto|greedy|double-tree|christofides|anneal|policy"
 
 static const option OPTIONS[] = {
-    {"methods", 0, TEXT, FIELD(methods), EVAL, "LIST",
+    {"methods", 0, TEXT, FIELD(methods), EVAL | METHODICAL, "LIST",
      "of solve, or exact; each may have settings, as below"},
-    {"reference", 0, TEXT, FIELD(reference), EVAL, "METHOD",
+    {"reference", 0, TEXT, FIELD(reference), EVAL | METHODICAL, "METHOD",
      "whose costs the gaps are to (default: the least)"},
-    {"baseline", 0, TEXT, FIELD(baseline), EVAL, "METHOD",
+    {"baseline", 0, TEXT, FIELD(baseline), EVAL | METHODICAL, "METHOD",
      "one of those listed, for paired differences"},
     {"count", 0, WHOLE, FIELD(count), EVAL | GENERATED, "N", "of instances (default 1000)"},
     {"stops", 'n', WHOLES, FIELD(sizes), EVAL | GENERATED, "N,...",
      "in each, without a depot (default 100); a set for each"},
     {"clustered", 0, FLAG, FIELD(clustered), EVAL | GENERATED, NULL,
      "stops in clusters, not uniform"},
-    {"capacity", 0, POSITIVE, FIELD(capacity), EVAL, "Q",
+    {"capacity", 0, POSITIVE, FIELD(capacity), EVAL | METHODICAL, "Q",
      "of a vehicle, for cvrp or for files with demands"},
-    {"time", 0, POSITIVE, FIELD(time), EVAL, "S", "seconds for each method on each instance"},
-    {"iterations", 0, WHOLE, FIELD(iterations), EVAL, "N",
+    {"time", 0, POSITIVE, FIELD(time), EVAL | METHODICAL, "S",
+     "seconds for each method on each instance"},
+    {"iterations", 0, WHOLE, FIELD(iterations), EVAL | METHODICAL, "N",
      "limit on work on each instance, except for policies"},
-    {"attempts", 0, WHOLES, FIELD(budgets), EVAL | POLICY, "N,...",
+    {"attempts", 0, WHOLES, FIELD(budgets), EVAL | METHODICAL | POLICY, "N,...",
      "limits for policies, which run once with each"},
     {"model", 0, LIST, FIELD(models), EVAL | POLICY, "FILE",
      "for policies; may repeat (default: the shipped one)"},
-    {"starts", 0, WHOLES, FIELD(start_counts), EVAL | POLICY, "P,...",
+    {"starts", 0, WHOLES, FIELD(start_counts), EVAL | METHODICAL | POLICY, "P,...",
      "of an attempt; policies run once with each"},
-    {"trace", 0, FLAG, FIELD(trace), EVAL | POLICY, NULL,
+    {"trace", 0, FLAG, FIELD(trace), EVAL | METHODICAL | POLICY, NULL,
      "each policy's best gap within a run, for .json and .svg"},
     {"threads", 0, WHOLE, FIELD(threads), EVAL, "N",
      "instances solved at once (default: the cores)"},
@@ -99,12 +102,16 @@ static const option OPTIONS[] = {
     {"augment", 0, FLAG, FIELD(augment), SOLVE | POLICY, NULL,
      "attempts take turns on 8 mirror images of the stops"},
     {"beam", 0, WHOLE, FIELD(beam), OF_POLICY, "B",
-     "for sgbs: plans kept (default: fits the limits)"},
+     "plans kept by sgbs (default: fits the limits) or beam (8)"},
+    {"model", 0, TEXT, FIELD(model), PREDICT, "FILE", "its weights (default: the shipped ones)"},
+    {"beam", 0, WHOLE, FIELD(beam), PREDICT | EVAL, "B",
+     "answers kept while a figure is spelled (default 8)"},
     {"expansion", 0, WHOLE, FIELD(expansion), OF_POLICY, "G",
      "for sgbs: next stops tried for each of those"},
+    {"rate", 0, POSITIVE, FIELD(rate), OF_POLICY, "R", "at which eas and active learn"},
     {"memory-from", 0, POSITIVE, FIELD(memory_from), OF_POLICY, "SHARE",
      "of the limits, for memento+compass (default 0.5)"},
-    {"device", 0, CHOICE, FIELD(device), OF_POLICY | EVAL | TRAIN, WF_DEVICES,
+    {"device", 0, CHOICE, FIELD(device), OF_POLICY | EVAL | TRAIN | PREDICT, WF_DEVICES,
      "where a policy runs (default cpu)"},
     {"initial", 0, TEXT, FIELD(initial), SOLVE, "PLAN",
      "start from an earlier plan; stops may have changed"},
@@ -170,7 +177,8 @@ static const option OPTIONS[] = {
     {"output", 'o', LIST, FIELD(outputs), SOLVE | CHECK, "FILE",
      "write .csv .json .geojson .svg .tour .sol; may repeat"},
     {"output", 'o', LIST, FIELD(outputs), GENERATE, "FILE", "write .csv, .tsp or .vrp; may repeat"},
-    {"output", 'o', LIST, FIELD(outputs), EVAL, "FILE", "write .json, .svg or .txt; may repeat"},
+    {"output", 'o', LIST, FIELD(outputs), EVAL | PREDICT, "FILE",
+     "write .json, .svg or .txt; may repeat"},
     {"output", 'o', LIST, FIELD(outputs), TRAIN, "FOLDER",
      "of the run, in place of the configuration's"},
     {"threads", 0, WHOLE, FIELD(threads), TRAIN, "N",
@@ -179,7 +187,7 @@ static const option OPTIONS[] = {
      "print a line of JSON for each measurement, and the end"},
     {"format", 0, TEXT, FIELD(format), ANY & ~(LEARN | TRAIN), "NAME",
      "such as csv, for an output without an extension"},
-    {"json", 0, FLAG, FIELD(json), SOLVE | CHECK | ASSIGN, NULL,
+    {"json", 0, FLAG, FIELD(json), SOLVE | CHECK | ASSIGN | PREDICT, NULL,
      "print one line of JSON for each file"},
     {"json", 0, FLAG, FIELD(json), EVAL, NULL, "print JSON, with every instance's costs"},
     {"help", 'h', FLAG, FIELD(help), ANY, NULL, "print this help"},
@@ -197,10 +205,12 @@ static const struct {
      "what it learned from past assignments, for assign --duals"},
     {CHECK, "check", "FILE PLAN", "whether a plan or a matching is feasible, and its cost"},
     {GENERATE, "generate", "tsp|cvrp|assignment", "seeded random stops in a square, or costs"},
-    {EVAL, "eval", "[tsp|cvrp|FILE...|FOLDER]",
-     "the mean cost, gap and time of methods on a test set"},
+    {EVAL, "eval", "[tsp|cvrp|hull|delaunay|FILE...|FOLDER]",
+     "the mean cost, gap and time of methods on a test set, or models' accuracy"},
     {TRAIN, "train", "CONFIG",
      "the progress of training a policy, which resumes from its checkpoint"},
+    {PREDICT, "predict", "hull|delaunay FILE",
+     "a pointer network's figure for the file's points, and the exact one"},
 };
 
 /* What getopt_long returns for an option: its letter, or a number past every letter. Commands
@@ -340,10 +350,10 @@ static wf_status take_option(const option *given, const char *text, request *out
         out->for_annealing = given->name;
     if ((given->commands & POLICY) && !out->for_policy)
         out->for_policy = given->name;
+    if ((given->commands & METHODICAL) && !out->for_methods)
+        out->for_methods = given->name;
     if ((given->commands & GENERATED) && !out->for_generated)
         out->for_generated = given->name;
-    if (given->kind == SEARCH && strcmp(text, "active") == 0)
-        return wf_fail(error, WF_ERR_INPUT, WF_NO_ACTIVE_SEARCH);
     wf_word_list words = words_of(given);
     const char *expected = store(given, words.text, text, (char *)out + given->field);
     if (expected)
@@ -397,7 +407,7 @@ static wf_status take_command(int count, char **arguments, request *out, wf_erro
     if (!out->command)
         return wf_fail(error, WF_ERR_INPUT,
                        "'%s' is not a command; there are solve, assign, learn, check, generate, "
-                       "eval and train",
+                       "eval, train and predict",
                        wf_label_excerpt(name).text);
     return WF_OK;
 }
@@ -407,7 +417,7 @@ static wf_status check_method(const request *asked, wf_error *error) {
         return wf_fail(error, WF_ERR_INPUT, "--%s goes with the anneal method",
                        asked->for_annealing);
     bool policy = asked->method == WF_METHOD_POLICY;
-    if (asked->for_policy && !policy && asked->command != EVAL && asked->command != TRAIN)
+    if (asked->for_policy && !policy && !(asked->command & (EVAL | TRAIN | PREDICT)))
         return wf_fail(error, WF_ERR_INPUT, "--%s goes with the policy method", asked->for_policy);
     if (!isnan(asked->temperature) && !policy && asked->method != WF_METHOD_ANNEAL)
         return wf_fail(error, WF_ERR_INPUT,
@@ -515,7 +525,11 @@ void print_help(command wanted) {
             "  wayfare eval instances/ --methods greedy,auto:time=0.1,auto:time=1\n"
             "  wayfare eval -n 100,200 --count 50 --attempts 10,100 --reference auto \\\n"
             "    --methods policy:greedy:x8,policy:sample,policy:memento --baseline "
-            "policy:sample\n\n");
+            "policy:sample\n"
+            "  wayfare eval hull -n 10,50,200 --model shipped:hull --model "
+            "run/model.safetensors\n\n");
+    if (!wanted || wanted == PREDICT)
+        printf("  wayfare predict hull points.csv -o hull.svg\n\n");
     if (!wanted || wanted == TRAIN)
         printf(
             "CONFIG is JSON. Ctrl-C ends at a checkpoint, and the same command goes on from it.\n\n"

@@ -12,7 +12,8 @@ typedef enum {
     ASSIGN = 8,
     LEARN = 16,
     EVAL = 32,
-    TRAIN = 64
+    TRAIN = 64,
+    PREDICT = 128
 } command;
 
 /* An option that names one of several words holds its place in the list, or this. */
@@ -49,7 +50,7 @@ typedef struct {
     name_list outputs, models;
     count_list sizes, budgets, start_counts;
     double time, target, scale, capacity, speed, threshold, noise, temperature, cooling,
-        memory_from;
+        memory_from, rate;
     time_span max_duration;
     int64_t iterations, threads, stops, vehicles, columns, sparse, flips, count;
     int64_t attempts, starts, beam, expansion;
@@ -57,7 +58,8 @@ typedef struct {
     int method, rounding, decimal, labels, repair, family, mutation, search, device;
 
     /* The first option given that only routes take, and likewise for the others. */
-    const char *for_routes, *for_assignments, *for_annealing, *for_policy, *for_generated;
+    const char *for_routes, *for_assignments, *for_annealing, *for_policy, *for_generated,
+        *for_methods;
 } request;
 
 wf_status parse_request(int count, char **arguments, request *out, wf_error *error);

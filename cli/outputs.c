@@ -50,9 +50,9 @@ static wf_status add_file(const request *asked, const char *name, const char **s
     if (asked->format)
         return wf_format_from_name(asked->format, &next->format, error);
     wf_describe(error, "the extension names no format; use %s, or give --format",
-                asked->command == GENERATE ? ".csv, .tsp or .vrp"
-                : asked->command == EVAL   ? ".json, .svg or .txt"
-                : asked->command == ASSIGN ? ".csv, .json or .txt"
+                asked->command == GENERATE          ? ".csv, .tsp or .vrp"
+                : asked->command & (EVAL | PREDICT) ? ".json, .svg or .txt"
+                : asked->command == ASSIGN          ? ".csv, .json or .txt"
                                            : ".csv, .json, .geojson, .svg, .tour, .sol or .txt");
     return wf_blame(name, WF_ERR_INPUT, error);
 }

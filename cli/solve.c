@@ -39,6 +39,7 @@ wf_options options_for(const request *asked) {
                                          .augment = asked->augment,
                                          .beam = narrowed(asked->beam),
                                          .expansion = narrowed(asked->expansion),
+                                         .rate = asked->rate,
                                          .memory_from = asked->memory_from,
                                          .device = (wf_device)asked->device};
     options.annealing = (wf_annealing){.temperature = samples ? NAN : asked->temperature,

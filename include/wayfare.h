@@ -216,12 +216,13 @@ wf_status wf_plan_schedule(const wf_problem *problem, const wf_plan *plan, int32
 
 #define WF_MAX_POLICY_STOPS 2048
 
-/* A trained network for tours or for vehicle routes. Searches never change it, and threads may
- * share it. */
+/* A trained network for tours, vehicle routes or a figure. Searches never change it, and threads
+ * may share it. */
 typedef struct wf_model wf_model;
 
-/* A model that comes with the library: "tsp" and "cvrp", or for 250 stops and more "tsp500" and
- * "cvrp500". wf_model_read gives the same for a path such as "shipped:tsp". */
+/* A model that comes with the library: "tsp" and "cvrp", for 250 stops and more "tsp500" and
+ * "cvrp500", and the recurrent "hull", "delaunay" and "actor". wf_model_read gives the same for a
+ * path such as "shipped:tsp". */
 wf_status wf_model_shipped(const char *name, wf_model **out, wf_error *error);
 
 /* Row by row. A vector has one row. */
@@ -237,9 +238,9 @@ wf_status wf_model_from_pomo(const wf_tensor *tensors, int32_t count, int32_t he
                              wf_error *error);
 
 typedef struct {
-    bool vehicles;
-    bool published; /* POMO's own network, without distance terms */
+    const char *problem, *variant; /* as a training configuration names them */
     int32_t width, heads, layers, hidden;
+    int32_t stops;         /* the only size that a seq2seq model takes; else 0 */
     bool memento, compass; /* whether it has the parts that those searches need */
     int64_t parameters;
 } wf_model_facts;
@@ -256,7 +257,9 @@ typedef enum {
     WF_SEARCH_EAS,
     WF_SEARCH_MEMENTO,
     WF_SEARCH_COMPASS,
-    WF_SEARCH_MEMENTO_COMPASS
+    WF_SEARCH_MEMENTO_COMPASS,
+    WF_SEARCH_ACTIVE,
+    WF_SEARCH_BEAM /* for the pointer and seq2seq variants, whose default it is */
 } wf_search_kind;
 
 /* Such as "memento+compass"; NULL past the last. */
@@ -273,10 +276,51 @@ typedef struct {
     double temperature;      /* of the searches that sample; the default comes with the model */
     int32_t starts;          /* by default every stop; 200 at most, unless the search is greedy */
     bool augment;            /* attempts take turns on the 8 mirror images of the stops */
-    int32_t beam, expansion; /* of SGBS; by default as wide as the limits allow */
+    int32_t beam, expansion; /* of SGBS, by default as wide as the limits allow; `beam` is 8 for
+                                that search */
+    double rate;             /* at which EAS and the active search learn */
     double memory_from; /* the share of the limits after which MEMENTO joins COMPASS; default 0.5 */
     wf_device device;
 } wf_policy_options;
+
+/* ---- Figures, as pointer networks predict them ---- */
+
+typedef enum { WF_TASK_ROUTES, WF_TASK_HULL, WF_TASK_DELAUNAY } wf_task;
+
+/* "hull" or "delaunay"; else NULL. */
+const char *wf_task_name(wf_task task);
+
+/* Zero the fields that are left to the defaults. */
+typedef struct {
+    const wf_model *model; /* NULL means the shipped one for the task */
+    int32_t beam;          /* default 8 */
+    wf_device device;
+} wf_predict_options;
+
+/* A hull is its corners, counter-clockwise from the lowest stop, and a triangulation is three stops
+ * for each triangle. */
+typedef struct {
+    const int32_t *stops;
+    int32_t count;
+} wf_figure;
+
+typedef struct {
+    wf_task task;
+    wf_figure predicted, exact; /* the first is what the network spelled, however wrong */
+    bool correct;               /* the same polygon, or the same set of triangles */
+    /* The hull's area over the true one, or NAN where it is no simple polygon; or the share of the
+     * true triangles that were found. */
+    double coverage;
+    double seconds; /* that the network took */
+} wf_prediction;
+
+/* The convex hull or the Delaunay triangulation of a problem's coordinates, by a network and
+ * exactly. Latitudes and longitudes are projected about their centre. NULL options means the
+ * defaults. */
+wf_status wf_predict(const wf_problem *problem, wf_task task, const wf_predict_options *options,
+                     wf_prediction **out, wf_error *error);
+
+void wf_prediction_free(wf_prediction *prediction);
 
 /* ---- Solving ---- */
 
@@ -786,6 +830,10 @@ wf_status wf_matching_write(const wf_costs *costs, const wf_matching *matching, 
 /* As WF_FORMAT_REPORT, WF_FORMAT_JSON_LINE, WF_FORMAT_JSON or WF_FORMAT_SVG. */
 wf_status wf_evaluation_write(const wf_evaluation *evaluation, wf_format format, wf_output *output,
                               wf_error *error);
+
+/* As WF_FORMAT_REPORT, WF_FORMAT_JSON_LINE, WF_FORMAT_JSON or WF_FORMAT_SVG. */
+wf_status wf_prediction_write(const wf_problem *problem, const wf_prediction *prediction,
+                              wf_format format, wf_output *output, wf_error *error);
 
 /* As CSV: a matrix, or a list where the costs are sparse. Labels on one side give the other its
  * numbers. */

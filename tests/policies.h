@@ -6,6 +6,7 @@
 #include "policy/sketch.h"
 #include "policy/squad.h"
 #include "reading.h"
+#include "solve/answers.h"
 #include "train/corpus.h"
 
 enum { MOST_INSTANCES = 3, TEST_CAPACITY = 16 };
@@ -18,10 +19,21 @@ static inline wf_shape tiny_shape(bool vehicles, bool published) {
     return (wf_shape){vehicles, published, .width = 16, .heads = 2, .layers = 1, .hidden = 16};
 }
 
+/* `stops` is for those that need it. */
+static inline wf_shape recurrent_shape(wf_recurrent_kind kind, wf_task task, int32_t stops) {
+    wf_shape shape = {.width = 16, .recurrent = kind, .task = task};
+    shape.shortcut = kind == WF_ACTOR;
+    shape.stops = wf_has_fixed_outputs(shape) ? stops : 0;
+    return shape;
+}
+
 /* Has every part, as training would begin them. */
 static inline wf_model *untrained_model(wf_shape shape, wf_compass_part compass, uint64_t seed) {
     wf_model *model = NULL;
-    wf_model_settings settings = {.shape = shape, .memento = true, .compass = compass};
+    wf_model_settings settings = {.shape = shape,
+                                  .memento = true,
+                                  .compass = compass,
+                                  .critic = shape.recurrent >= WF_POINTER};
     assert_int_equal(wf_model_create(&settings, &model, NULL), WF_OK);
     wf_model_start(model, NULL, seed);
     return model;
@@ -36,6 +48,7 @@ static inline wf_model *random_model(wf_shape shape, wf_compass_part compass, ui
         wf_matrix values = wf_matrix_of(model->weights + tensor->place.offset, tensor->place.rows,
                                         tensor->place.columns);
         double spread = strstr(tensor->name, "latent") ? 0.002 : values.rows == 1 ? 0.3 : 0.05;
+        spread = shape.recurrent == WF_NOT_RECURRENT ? spread : 0.3;
         for (size_t cell = 0; cell < wf_cells(values); cell++)
             values.values[cell] += (wf_real)spread * signed_unit(&random);
     }
@@ -83,6 +96,15 @@ static inline int16_t *random_label(wf_arena *arena, const wf_instances *instanc
     }
     label[size + 1] = -1;
     return label;
+}
+
+/* Any nodes at all. */
+static inline wf_answer random_answer(wf_arena *arena, int32_t nodes, int32_t count,
+                                      wf_random *random) {
+    wf_answer answer = {WF_NEW(arena, int32_t, count), count};
+    for (int32_t i = 0; i < count; i++)
+        answer.nodes[i] = wf_random_below(random, nodes);
+    return answer;
 }
 
 #endif

@@ -54,6 +54,7 @@ typedef struct {
     wf_workspace lasting, workspace;
     wf_instances instances;
     const int16_t *labels[MOST_INSTANCES];
+    wf_answer answers[MOST_INSTANCES];
     wf_model *model;
     wf_stage stage;
     wf_real *gradient, *unread;
@@ -71,6 +72,8 @@ static void begin_bench(bench *self, setting size, wf_compass_part compass) {
         random_instances(&self->lasting, size.shape.vehicles, size.instances, size.nodes, 3);
     for (int32_t i = 0; i < size.instances; i++)
         self->labels[i] = random_label(&self->lasting.host, &self->instances, i, &self->random);
+    for (int32_t i = 0; i < size.instances; i++)
+        self->answers[i] = random_answer(&self->lasting.host, size.nodes, 3 + 2 * i, &self->random);
     self->model = random_model(size.shape, compass, 7);
     self->gradient = wf_take_zeroed(&self->lasting, self->model->layout.size, sizeof(wf_real));
     self->unread = wf_take_zeroed(&self->lasting, self->model->layout.size, sizeof(wf_real));
@@ -93,8 +96,11 @@ static double lesson_loss(bench *self) {
                         .workspace = &self->workspace,
                         .instances = self->instances,
                         .labels = self->labels,
+                        .answers = self->answers,
                         .random = wf_random_seeded(11)};
     assert_true(wf_take_lesson(&lesson));
+    if (self->stage.loss == WF_LOSS_SUPERVISED)
+        spy.loss = spy.magnitude = lesson.loss;
     return spy.loss;
 }
 
@@ -142,6 +148,9 @@ static void check_lesson(setting size, wf_stage stage, int32_t parts) {
         wf_matrix values = wf_weights_at(self.model->weights, tensor->place);
         const wf_real *gradient = self.gradient + tensor->place.offset;
         bool learns = tensor->part & parts && compass == !!(tensor->part & WF_PART_COMPASS);
+        /* The critic has a loss of its own, and a test. */
+        if (stage.loss == WF_LOSS_CRITIC && tensor->part == WF_PART_CRITIC)
+            continue;
         if (learns)
             check_slope(&self, lesson_loss, tensor->name, values, gradient);
         for (size_t cell = learns ? wf_cells(values) : 0; cell < wf_padded_size(tensor->place);
@@ -206,10 +215,10 @@ static void compass(void **state) {
 /* Heads narrower than a slab, as wide and wider, in groups that are not full. */
 static void awkward_heads(void **state) {
     (void)state;
-    const setting sizes[] = {{{false, false, 32, 1, 1, 16, 0}, 2, 5},
-                             {{true, false, 48, 3, 1, 16, 16}, 1, 5},
-                             {{true, true, 48, 2, 1, 16, 0}, 1, 5},
-                             {{false, false, 48, 6, 1, 16, 16}, 3, 4}};
+    const setting sizes[] = {{{.width = 32, 1, 1, 16, 0}, 2, 5},
+                             {{true, .width = 48, 3, 1, 16, 16}, 1, 5},
+                             {{true, true, .width = 48, 2, 1, 16, 0}, 1, 5},
+                             {{.width = 48, 6, 1, 16, 16}, 3, 4}};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
         check_lesson(sizes[i], (wf_stage){.loss = WF_LOSS_IMITATION, .starts = 1}, NETWORK);
 }
@@ -218,6 +227,70 @@ static void more_nodes_than_a_block(void **state) {
     (void)state;
     setting size = {tiny_shape(true, false), .instances = 1, .nodes = WF_QUERY_BLOCK + 3};
     check_lesson(size, (wf_stage){.loss = WF_LOSS_IMITATION, .starts = 1}, NETWORK);
+}
+
+static setting recurrent(wf_recurrent_kind kind, wf_task task) {
+    return (setting){recurrent_shape(kind, task, 7), .instances = 3, .nodes = 7};
+}
+
+/* The answers differ in length, and name nodes twice. */
+static void supervised(void **state) {
+    (void)state;
+    for (wf_recurrent_kind kind = WF_SEQ2SEQ; kind <= WF_POINTER; kind++)
+        for (wf_task task = WF_TASK_ROUTES; task <= WF_TASK_HULL; task++)
+            check_lesson(recurrent(kind, task), (wf_stage){.loss = WF_LOSS_SUPERVISED}, NETWORK);
+}
+
+static void recurrent_policies(void **state) {
+    (void)state;
+    wf_stage memory = {
+        .loss = WF_LOSS_MEMENTO, .starts = 2, .attempts = ATTEMPTS, .temperature = 3};
+    for (wf_recurrent_kind kind = WF_POINTER; kind <= WF_ACTOR; kind++) {
+        setting size = recurrent(kind, WF_TASK_ROUTES);
+        check_lesson(size, (wf_stage){.loss = WF_LOSS_IMITATION, .starts = 2}, NETWORK);
+        check_lesson(size, (wf_stage){.loss = WF_LOSS_POMO, .starts = 3, .temperature = 2},
+                     NETWORK);
+        check_lesson(size, (wf_stage){.loss = WF_LOSS_CRITIC, .starts = 1, .temperature = 2},
+                     NETWORK);
+        memory.network_rate = 0;
+        check_lesson(size, memory, WF_PART_MEMENTO);
+        memory.network_rate = 1;
+        check_lesson(size, memory, NETWORK | WF_PART_MEMENTO);
+    }
+}
+
+static double critic_loss(bench *self) {
+    static const double LENGTHS[MOST_INSTANCES] = {2, 4, 3.5};
+    wf_workspace_reset(&self->workspace);
+    wf_net net = {&self->backend, self->model->weights,
+                  spy.first_pass ? self->gradient : self->unread};
+    wf_critic critic;
+    assert_true(
+        wf_criticise(&critic, &self->model->critic, net, &self->instances, &self->workspace));
+    spy.loss = 0;
+    for (int32_t i = 0; i < self->size.instances; i++)
+        spy.loss += pow(critic.expected[i] - LENGTHS[i], 2);
+    wf_critic_backward(&critic, LENGTHS);
+    return spy.magnitude = spy.loss;
+}
+
+static void critic(void **state) {
+    (void)state;
+    bench self;
+    begin_bench(&self, recurrent(WF_ACTOR, WF_TASK_ROUTES), WF_COMPASS_NONE);
+    spy.first_pass = true;
+    critic_loss(&self);
+    spy.first_pass = false;
+    int32_t checked = 0;
+    for (int32_t i = 0; i < self.model->layout.count; i++) {
+        const wf_tensor_entry *tensor = &self.model->layout.tensors[i];
+        if (tensor->part == WF_PART_CRITIC && ++checked)
+            check_slope(&self, critic_loss, tensor->name,
+                        wf_weights_at(self.model->weights, tensor->place),
+                        self.gradient + tensor->place.offset);
+    }
+    assert_int_equal(checked, 11);
+    end_bench(&self);
 }
 
 static double tuned_loss(bench *self) {
@@ -236,9 +309,11 @@ static double tuned_loss(bench *self) {
 /* The gradient is taken twice, since each must replace the last. */
 static void eas(void **state) {
     (void)state;
-    for (int32_t number = 0; number < 8; number++) {
+    for (int32_t number = 0; number < 10; number++) {
         bench self;
-        begin_bench(&self, small(number), WF_COMPASS_NONE);
+        begin_bench(&self,
+                    number < 8 ? small(number) : recurrent(WF_POINTER + number - 8, WF_TASK_ROUTES),
+                    WF_COMPASS_NONE);
         wf_policy policy = wf_model_policy(self.model, false, NULL);
         wf_encoding *encoding =
             policy.kind->encode(&policy, &self.instances, WF_LEARN_TUNABLE, &self.workspace);
@@ -255,10 +330,16 @@ static void eas(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(imitation),     cmocka_unit_test(pomo),
-        cmocka_unit_test(memento),       cmocka_unit_test(compass),
-        cmocka_unit_test(awkward_heads), cmocka_unit_test(more_nodes_than_a_block),
+        cmocka_unit_test(imitation),
+        cmocka_unit_test(pomo),
+        cmocka_unit_test(memento),
+        cmocka_unit_test(compass),
+        cmocka_unit_test(awkward_heads),
+        cmocka_unit_test(more_nodes_than_a_block),
         cmocka_unit_test(eas),
+        cmocka_unit_test(supervised),
+        cmocka_unit_test(recurrent_policies),
+        cmocka_unit_test(critic),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

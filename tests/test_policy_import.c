@@ -70,7 +70,9 @@ static void the_published_sizes_are_read_from_the_shapes(void **state) {
         wf_model *model = NULL;
         assert_int_equal(wf_model_from_pomo(file.tensors, file.count, 8, &model, NULL), WF_OK);
         wf_model_facts facts = wf_model_describe(model);
-        assert_true(facts.vehicles == vehicles && facts.published && !facts.memento);
+        assert_string_equal(facts.problem, vehicles ? "cvrp" : "tsp");
+        assert_string_equal(facts.variant, "published");
+        assert_false(facts.memento);
         assert_true(facts.width == WIDTH && facts.hidden == HIDDEN && facts.layers == LAYERS);
         assert_int_equal(facts.heads, 8);
         assert_int_equal(facts.parameters, vehicles ? 1254016 : 1269760);

@@ -20,7 +20,8 @@
 
 extern PyMethodDef annealer_functions[], assign_functions[], costs_functions[],
     evaluate_functions[], graph_functions[], linear_sum_functions[], model_functions[],
-    plan_functions[], problem_functions[], solve_functions[], state_functions[];
+    predict_functions[], plan_functions[], problem_functions[], solve_functions[],
+    state_functions[];
 
 /* ---- Values (values.c) ---- */
 

@@ -32,9 +32,8 @@ FUNCTION(model_describe) {
     if (!PyArg_ParseTuple(arguments, "O&", as_model, &model))
         return NULL;
     wf_model_facts facts = wf_model_describe(model);
-    return Py_BuildValue("sNiiiiNNL", facts.vehicles ? "cvrp" : "tsp",
-                         PyBool_FromLong(facts.published), facts.width, facts.heads, facts.layers,
-                         facts.hidden, PyBool_FromLong(facts.memento),
+    return Py_BuildValue("ssiiiiiNNL", facts.problem, facts.variant, facts.width, facts.heads,
+                         facts.layers, facts.hidden, facts.stops, PyBool_FromLong(facts.memento),
                          PyBool_FromLong(facts.compass), (long long)facts.parameters);
 }
 

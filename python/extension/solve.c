@@ -32,25 +32,18 @@ static const keyword OPTIONS[] = {
     {"augment", KEY_FLAG, FIELD(policy.augment), NULL},
     {"beam", KEY_COUNT, FIELD(policy.beam), NULL},
     {"expansion", KEY_COUNT, FIELD(policy.expansion), NULL},
+    {"rate", KEY_POSITIVE, FIELD(policy.rate), NULL},
     {"memory_from", KEY_POSITIVE, FIELD(policy.memory_from), NULL},
     {"device", KEY_CHOICE, FIELD(policy.device), WF_DEVICES},
     {0}};
-
-static const char *refusal_of(const choices *asked) {
-    if (asked->search && strcmp(asked->search, "active") == 0)
-        return WF_NO_ACTIVE_SEARCH;
-    bool frozen =
-        asked->options.method == WF_METHOD_POLICY && asked->options.annealing.temperature == 0;
-    return frozen ? WF_NO_ZERO_TEMPERATURE : NULL;
-}
 
 int as_options(PyObject *given, void *options) {
     wf_options *out = options;
     choices asked = {.options = *out};
     if (!take_keywords(given, OPTIONS, &asked))
         return false;
-    if (refusal_of(&asked)) {
-        PyErr_SetString(PyExc_ValueError, refusal_of(&asked));
+    if (asked.options.method == WF_METHOD_POLICY && asked.options.annealing.temperature == 0) {
+        PyErr_SetString(PyExc_ValueError, WF_NO_ZERO_TEMPERATURE);
         return false;
     }
     *out = asked.options;

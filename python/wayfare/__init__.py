@@ -13,6 +13,7 @@ from ._graph import Edges, perfect_matching, spanning_tree
 from ._model import Model, ModelFacts
 from ._plan import Plan, Schedule
 from ._pomo import import_pomo
+from ._predict import Prediction, predict
 from ._problem import Problem, generate_cvrp, generate_tsp, read
 from ._progress import Progress
 from ._solve import check, solve
@@ -32,6 +33,7 @@ __all__ = [
     "ModelFacts",
     "NoPlan",
     "Plan",
+    "Prediction",
     "Problem",
     "Progress",
     "Schedule",
@@ -49,6 +51,7 @@ __all__ = [
     "learn_duals",
     "linear_sum_assignment",
     "perfect_matching",
+    "predict",
     "read",
     "read_costs",
     "solve",

@@ -10,14 +10,15 @@ from ._stored import Stored
 
 
 class ModelFacts(NamedTuple):
-    """`published` is POMO's own network; `memento` and `compass` are parts that searches need."""
+    """As a training configuration names them. `stops` is the only size of a seq2seq model, or 0."""
 
-    problem: Literal["tsp", "cvrp"]
-    published: bool
+    problem: Literal["tsp", "cvrp", "hull", "delaunay"]
+    variant: str
     width: int
     heads: int
     layers: int
     hidden: int
+    stops: int
     memento: bool
     compass: bool
     parameters: int
@@ -57,7 +58,7 @@ class Model(Stored):
 
     @staticmethod
     def shipped(name: str = "tsp") -> Model:
-        """One of the package's own: `tsp`, `cvrp`, `tsp500` or `cvrp500`."""
+        """One of the package's own: tsp, cvrp, tsp500, cvrp500, hull, delaunay or actor."""
         return Model.load(f"shipped:{name}")
 
 

@@ -45,13 +45,25 @@ class PolicyOptions(TypedDict, total=False):
 
     model: Model | File | None
     search: (
-        Literal["auto", "greedy", "sample", "sgbs", "eas", "memento", "compass", "memento+compass"]
+        Literal[
+            "auto",
+            "greedy",
+            "sample",
+            "sgbs",
+            "eas",
+            "memento",
+            "compass",
+            "memento+compass",
+            "active",
+            "beam",
+        ]
         | None
     )
     starts: int | None
     augment: bool | None
     beam: int | None
     expansion: int | None
+    rate: float | None
     memory_from: float | None
     device: Literal["cpu", "cuda"] | None
 

@@ -34,7 +34,7 @@ def solve(
     indices.
 
     method="policy" solves with a trained network, and takes `model`, `search`, `attempts`,
-    `temperature`, `starts`, `augment`, `beam`, `expansion`, `memory_from` and `device`.
+    `temperature`, `starts`, `augment`, `beam`, `expansion`, `rate`, `memory_from` and `device`.
 
     `progress` is True for a bar, or a function that gets a Progress about every 20 ms and returns
     True to stop. Ctrl-C raises KeyboardInterrupt, whose `plan` is the best so far, or None.

@@ -1,5 +1,6 @@
 #include "eval/evaluation.h"
 
+#include "eval/sample.h"
 #include "model/plan.h"
 #include "model/problem.h"
 
@@ -82,25 +83,6 @@ void wf_evaluation_free(wf_evaluation *evaluation) {
 
 /* ---- Statistics ---- */
 
-/* A running mean and sum of squared deviations (Welford 1962). */
-typedef struct {
-    int32_t count;
-    double mean, squares;
-} sample;
-
-static void observe(sample *self, double value) {
-    if (isnan(value))
-        return;
-    double deviation = value - self->mean;
-    self->mean += deviation / ++self->count;
-    self->squares += deviation * (value - self->mean);
-}
-
-static wf_estimate estimate(sample self) {
-    return (wf_estimate){self.count > 0 ? self.mean : NAN,
-                         self.count > 1 ? sqrt(self.squares / (self.count - 1) / self.count) : NAN};
-}
-
 /* Equal tours, added up in another order, differ in their last digits. */
 static double gap_of(double cost, double reference) {
     double gap = wf_gap(cost, reference);
@@ -127,33 +109,33 @@ static void find_reference(wf_evaluation_store *store, int32_t named, int32_t in
 
 static void score_method(const wf_evaluation *result, wf_score *score, const wf_score *baseline) {
     struct {
-        sample cost, gap, seconds, difference, attempts, rollouts, attempt_seconds;
+        wf_sample cost, gap, seconds, difference, attempts, rollouts, attempt_seconds;
     } seen = {0};
     for (int32_t index = 0; index < result->set.count; index++) {
         wf_eval_outcome outcome = score->outcomes[index];
         double reference = result->references[index];
         double gap = gap_of(outcome.cost, reference);
-        observe(&seen.cost, outcome.cost);
-        observe(&seen.gap, gap);
-        observe(&seen.seconds, outcome.seconds);
+        wf_observe(&seen.cost, outcome.cost);
+        wf_observe(&seen.gap, gap);
+        wf_observe(&seen.seconds, outcome.seconds);
         if (baseline)
-            observe(&seen.difference, gap - gap_of(baseline->outcomes[index].cost, reference));
+            wf_observe(&seen.difference, gap - gap_of(baseline->outcomes[index].cost, reference));
         if (outcome.rollouts > 0) {
-            observe(&seen.attempts, (double)outcome.attempts);
-            observe(&seen.rollouts, (double)outcome.rollouts);
+            wf_observe(&seen.attempts, (double)outcome.attempts);
+            wf_observe(&seen.rollouts, (double)outcome.rollouts);
         }
         if (outcome.attempts > 0)
-            observe(&seen.attempt_seconds, outcome.seconds / (double)outcome.attempts);
+            wf_observe(&seen.attempt_seconds, outcome.seconds / (double)outcome.attempts);
         score->optimal += outcome.optimal;
     }
     score->solved = seen.cost.count;
-    score->cost = estimate(seen.cost);
-    score->gap = estimate(seen.gap);
-    score->seconds = estimate(seen.seconds);
-    score->difference = estimate(seen.difference);
-    score->attempts = estimate(seen.attempts);
-    score->rollouts = estimate(seen.rollouts);
-    score->attempt_seconds = estimate(seen.attempt_seconds);
+    score->cost = wf_estimate_of(seen.cost);
+    score->gap = wf_estimate_of(seen.gap);
+    score->seconds = wf_estimate_of(seen.seconds);
+    score->difference = wf_estimate_of(seen.difference);
+    score->attempts = wf_estimate_of(seen.attempts);
+    score->rollouts = wf_estimate_of(seen.rollouts);
+    score->attempt_seconds = wf_estimate_of(seen.attempt_seconds);
 }
 
 static void trace_method(wf_evaluation_store *store, int32_t method) {
@@ -170,12 +152,12 @@ static void trace_method(wf_evaluation_store *store, int32_t method) {
     score->trace_count = fewest < TRACE_POINTS ? (int32_t)fewest : TRACE_POINTS;
     for (int32_t point = 0; point < score->trace_count; point++) {
         int64_t attempts = fewest * (point + 1) / score->trace_count;
-        sample gaps = {0};
+        wf_sample gaps = {0};
         for (int32_t index = 0; index < result->set.count; index++)
             if (score->outcomes[index].attempts > 0)
-                observe(&gaps, gap_of(wf_cost_after(&histories[index], attempts),
-                                      result->references[index]));
-        trace[point] = (wf_trace_point){attempts, estimate(gaps)};
+                wf_observe(&gaps, gap_of(wf_cost_after(&histories[index], attempts),
+                                         result->references[index]));
+        trace[point] = (wf_trace_point){attempts, wf_estimate_of(gaps)};
     }
 }
 

@@ -84,12 +84,16 @@ wf_pixel wf_ring_pixel(const wf_canvas *canvas, double position, double outward)
     return from_middle(canvas, radius * sin(angle), -radius * cos(angle));
 }
 
-wf_pixel wf_canvas_pixel(const wf_canvas *canvas, int32_t position) {
-    if (!canvas->result->problem->coordinates)
-        return wf_ring_pixel(canvas, position, 0);
+wf_pixel wf_stop_pixel(const wf_canvas *canvas, int32_t stop) {
     double place[2];
-    place_of(canvas, wf_stop_at(canvas->result, position % canvas->result->plan->stop_count),
-             place);
+    place_of(canvas, stop, place);
     return from_middle(canvas, (place[0] - canvas->centre[0]) * canvas->scale[0],
                        (place[1] - canvas->centre[1]) * canvas->scale[1]);
+}
+
+wf_pixel wf_canvas_pixel(const wf_canvas *canvas, int32_t position) {
+    const wf_result *result = canvas->result;
+    return result->problem->coordinates
+               ? wf_stop_pixel(canvas, wf_stop_at(result, position % result->plan->stop_count))
+               : wf_ring_pixel(canvas, position, 0);
 }

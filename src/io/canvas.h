@@ -25,6 +25,9 @@ typedef struct {
 /* `margin` leaves room inside the frame for labels. */
 wf_canvas wf_canvas_for(const wf_result *result, double margin);
 
+/* For a problem with coordinates. The canvas's result then needs no plan. */
+wf_pixel wf_stop_pixel(const wf_canvas *canvas, int32_t stop);
+
 /* Without coordinates, the stops stand on a ring in visiting order. */
 wf_pixel wf_canvas_pixel(const wf_canvas *canvas, int32_t position);
 

@@ -4,7 +4,7 @@
 #ifndef WF_NN_BACKEND_H
 #define WF_NN_BACKEND_H
 
-#include "nn/routing.h"
+#include "nn/sequences.h"
 
 typedef struct {
     const char *name;
@@ -85,6 +85,25 @@ typedef struct {
     void (*recall_backward)(wf_memory_network *gradient, const wf_rollouts *rollouts,
                             const wf_memory *memory);
     void (*remember)(const wf_memory *memory, const wf_rollouts *rollouts);
+
+    /* Copies chosen rows, and adds their gradients back. */
+    void (*gather)(wf_matrix out, wf_matrix in, wf_picks picks);
+    void (*gather_backward)(wf_matrix d_in, wf_matrix d_out, wf_picks picks);
+    void (*step_cells)(wf_cells_step step);
+    /* `d_cells` comes in for the step's cells, and leaves for those before. */
+    void (*step_cells_backward)(wf_cells_step step, wf_matrix d_hidden, wf_matrix d_cells);
+
+    /* out = exp(2 × keys), as `match` wants them. */
+    void (*exponentiate)(wf_matrix out, wf_matrix keys);
+    void (*match)(const wf_pointing *pointing);
+    void (*match_backward)(const wf_pointing *gradient, const wf_pointing *pointing);
+    /* Turns the scores into shares, and takes the mean of the states by those. */
+    void (*average)(wf_matrix out, const wf_pointing *pointing);
+    void (*average_backward)(const wf_pointing *gradient, const wf_pointing *pointing,
+                             wf_matrix d_out);
+    /* Turns each padded row of scores into the gradient of its cross-entropy, which it adds to the
+     * row's loss. A target of −1 has none. */
+    void (*cross_entropy)(wf_real *losses, wf_matrix scores, const int32_t *targets);
 } wf_backend;
 
 /* What a GPU rounds the operands of its larger products to. */

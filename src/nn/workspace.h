@@ -32,6 +32,16 @@ static inline wf_matrix wf_take_matrix(wf_workspace *workspace, int32_t rows, in
     return wf_matrix_of(WF_TAKE(workspace, wf_real, (size_t)rows * (size_t)columns), rows, columns);
 }
 
+static inline wf_matrix wf_take_zeros(wf_workspace *workspace, int32_t rows, int32_t columns) {
+    return wf_matrix_of(wf_take_zeroed(workspace, (size_t)rows * (size_t)columns, sizeof(wf_real)),
+                        rows, columns);
+}
+
+/* With each row as long as whole vectors. */
+static inline wf_matrix wf_take_padded(wf_workspace *workspace, int32_t rows, int32_t columns) {
+    return wf_columns(wf_take_zeros(workspace, rows, wf_padded(columns)), 0, columns);
+}
+
 /* Gives back all that was taken. */
 void wf_workspace_reset(wf_workspace *workspace);
 void wf_workspace_free(wf_workspace *workspace);

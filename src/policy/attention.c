@@ -248,12 +248,6 @@ static void widen(wf_decoder *base, int32_t latents, wf_workspace *workspace) {
     take_latent_room(self, (const encoding *)base->encoding, workspace);
 }
 
-/* Rows of rollouts that need no scores go through the feed-forward layer too, so begin as zeros. */
-static wf_matrix take_zeros(wf_workspace *workspace, int32_t rows, int32_t columns) {
-    return wf_matrix_of(wf_take_zeroed(workspace, (size_t)rows * (size_t)columns, sizeof(wf_real)),
-                        rows, columns);
-}
-
 static wf_decoder *create_decoder(wf_encoding *base, int32_t rollouts, wf_workspace *workspace) {
     const encoding *source = (const encoding *)base;
     wf_shape shape = shape_of(source);
@@ -263,7 +257,8 @@ static wf_decoder *create_decoder(wf_encoding *base, int32_t rollouts, wf_worksp
     *self = (decoder){.base.encoding = base, .tables = source->tables};
     int32_t width = (int32_t)packed_size(shape, 1);
     bool latents = weights_of(source)->latent_queries.rows > 0;
-    self->refined = self->glimpses = take_zeros(workspace, rollouts, width);
+    /* Rows of rollouts that need no scores go through the feed-forward layer too. */
+    self->refined = self->glimpses = wf_take_zeros(workspace, rollouts, width);
     self->d_refined = self->d_glimpses = wf_take_matrix(workspace, rollouts, width);
     if (shape.decoder_hidden) {
         self->hidden = wf_take_matrix(workspace, rollouts, shape.decoder_hidden);

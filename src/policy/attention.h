@@ -3,14 +3,7 @@
 #define WF_POLICY_ATTENTION_H
 
 #include "policy/policy.h"
-
-enum { WF_MOST_LAYERS = 32 };
-
-typedef struct {
-    bool vehicles, published;
-    int32_t width, heads, layers, hidden;
-    int32_t decoder_hidden; /* of a feed-forward layer after the glimpse; 0 means none */
-} wf_shape;
+#include "policy/shape.h"
 
 /* Each half of a layer is followed by its normalisation. */
 typedef struct {

@@ -20,10 +20,7 @@ typedef struct {
 
 /* POMO's loss: each rollout is weighed by how far it beat the attempt's mean. */
 static void weigh_rollouts(const wf_policy_search *search) {
-    double starts = search->options.starts, mean = 0;
-    for (wf_crew *crew = search->crews; crew < search->crews + search->crew_count; crew++)
-        for (int32_t i = 0; i < crew->count; i++)
-            mean += crew->squad.walkers[i].length / starts;
+    double starts = search->options.starts, mean = wf_mean_length(search);
     for (wf_crew *crew = search->crews; crew < search->crews + search->crew_count; crew++)
         for (int32_t i = 0; i < crew->count; i++)
             crew->squad.walkers[i].weight =
@@ -68,6 +65,8 @@ bool wf_search_eas(wf_policy_search *search) {
     active_search self = {.search = search,
                           .tuning = search->instances->demands ? FOR_VEHICLES : FOR_TOURS,
                           .incumbent = wf_take_squad(workspace, search->instances, 1)};
+    if (search->options.rate > 0)
+        self.tuning.rate = search->options.rate;
     for (int32_t image = 0; image < search->images; image++) {
         wf_trainee *trainee = &self.trainees[image];
         trainee->weights = search->encodings[image]->tunable;

@@ -1,36 +1,15 @@
 #include "policy/model.h"
 
 #include "base/status.h"
+#include "policy/actor.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define COMPASS_PREFIX "compass."
-enum { WIDEST = 1024, MOST_HIDDEN = 4096 };
 
-static bool is_padded(int32_t size, int32_t most) {
-    return size >= 0 && size <= most && size % WF_PADDING == 0;
-}
-
-wf_status wf_check_shape(wf_shape shape, wf_error *error) {
-    if (!shape.width || !is_padded(shape.width, WIDEST))
-        return wf_fail(error, WF_ERR_INPUT, "width must be a multiple of %d, up to %d", WF_PADDING,
-                       WIDEST);
-    if (shape.heads < 1 || shape.heads > shape.width || shape.width % (2 * shape.heads) != 0)
-        return wf_fail(error, WF_ERR_INPUT,
-                       "heads must divide the width, %d, into parts of an even size", shape.width);
-    if (shape.layers < 1 || shape.layers > WF_MOST_LAYERS)
-        return wf_fail(error, WF_ERR_INPUT, "layers must be from 1 to %d", WF_MOST_LAYERS);
-    if (!shape.hidden || !is_padded(shape.hidden, MOST_HIDDEN) ||
-        !is_padded(shape.decoder_hidden, MOST_HIDDEN))
-        return wf_fail(error, WF_ERR_INPUT,
-                       "hidden and decoder_hidden must be multiples of %d, up to %d", WF_PADDING,
-                       MOST_HIDDEN);
-    return WF_OK;
-}
-
-static void lay_out(wf_model *model) {
+static void lay_out_attention(wf_model *model) {
     wf_layout_of_weights *layout = &model->layout;
     wf_shape shape = model->plain.shape = model->settings.shape;
     layout->part = WF_PART_ENCODER;
@@ -44,6 +23,18 @@ static void lay_out(wf_model *model) {
     layout->part = WF_PART_COMPASS | WF_PART_DECODER;
     if (model->settings.compass != WF_COMPASS_NONE)
         model->with_latents.decoder = wf_add_decoder(layout, COMPASS_PREFIX, shape, true);
+}
+
+static void lay_out(wf_model *model) {
+    wf_layout_of_weights *layout = &model->layout;
+    wf_shape shape = model->settings.shape;
+    if (shape.recurrent == WF_NOT_RECURRENT)
+        lay_out_attention(model);
+    else
+        model->recurrent = wf_add_recurrent(layout, shape, WF_PART_ENCODER, WF_PART_DECODER);
+    layout->part = WF_PART_CRITIC;
+    if (model->settings.critic)
+        model->critic = wf_add_critic(layout, shape.width);
     layout->part = WF_PART_MEMENTO;
     layout->prefix[0] = '\0';
     if (model->settings.memento)
@@ -55,6 +46,8 @@ static void lay_out(wf_model *model) {
 wf_status wf_model_create(const wf_model_settings *settings, wf_model **out, wf_error *error) {
     *out = NULL;
     WF_TRY(wf_check_shape(settings->shape, error));
+    if (settings->shape.recurrent != WF_NOT_RECURRENT && settings->compass != WF_COMPASS_NONE)
+        return wf_fail(error, WF_ERR_INPUT, "a recurrent network has no compass part");
     wf_model *model = calloc(1, sizeof *model);
     if (!model)
         return wf_out_of_memory(error);
@@ -98,8 +91,17 @@ void wf_model_start(wf_model *model, const wf_model *source, uint64_t seed) {
 }
 
 wf_policy wf_model_policy(const wf_model *model, bool latents, wf_real *gradient) {
-    return wf_attention_policy(latents ? &model->with_latents : &model->plain,
-                               (wf_net){wf_cpu_backend(), model->weights, gradient});
+    wf_net net = {wf_cpu_backend(), model->weights, gradient};
+    if (model->settings.shape.recurrent != WF_NOT_RECURRENT)
+        return wf_actor_policy(&model->recurrent, net);
+    return wf_attention_policy(latents ? &model->with_latents : &model->plain, net);
+}
+
+wf_net wf_take_net(wf_workspace *workspace, const wf_model *model) {
+    wf_net net = {workspace->backend, model->weights, NULL};
+    if (net.backend->batch_rollouts)
+        net.weights = wf_take_copy(workspace, model->weights, model->layout.size, sizeof(wf_real));
+    return net;
 }
 
 /* A power of the size from 100 stops to 400, and level outside that. */
@@ -111,8 +113,9 @@ double wf_model_temperature(const wf_model *model, wf_search_kind search, int32_
 
 wf_model_facts wf_model_describe(const wf_model *model) {
     wf_shape shape = model->settings.shape;
-    wf_model_facts facts = {.vehicles = shape.vehicles,
-                            .published = shape.published,
+    wf_model_facts facts = {.problem = WF_PROBLEM_NAMES[wf_problem_number(shape)],
+                            .variant = WF_VARIANT_NAMES[wf_variant_number(shape)],
+                            .stops = shape.stops,
                             .width = shape.width,
                             .heads = shape.heads,
                             .layers = shape.layers,
@@ -126,8 +129,9 @@ wf_model_facts wf_model_describe(const wf_model *model) {
 }
 
 const char *wf_search_name(wf_search_kind search) {
-    static const char *const NAMES[WF_SEARCHES] = {"auto", "greedy",  "sample",  "sgbs",
-                                                   "eas",  "memento", "compass", "memento+compass"};
+    static const char *const NAMES[WF_SEARCHES] = {
+        "auto",    "greedy",  "sample",          "sgbs",   "eas",
+        "memento", "compass", "memento+compass", "active", "beam"};
     return (unsigned)search < WF_SEARCHES ? NAMES[search] : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "policy/model_file.h"
 
+#include "base/sort.h"
 #include "base/status.h"
 #include "policy/settings.h"
 
@@ -46,7 +47,8 @@ wf_status wf_load_model(json_t *settings, const wf_safetensors *file, wf_model *
     wf_model_settings read;
     WF_TRY(wf_model_settings_from_json(settings, &read, error));
     wf_shape shape = read.shape;
-    if ((double)shape.layers * shape.width * (shape.width + shape.hidden) > (double)file->length)
+    if ((double)WF_MAX(shape.layers, 1) * shape.width * (shape.width + shape.hidden) >
+        (double)file->length)
         return wf_fail(error, WF_ERR_INPUT, "its settings call for more weights than it holds");
     WF_TRY(wf_model_create(&read, out, error));
     return wf_load_tensors(*out, (*out)->weights, "", file, error);

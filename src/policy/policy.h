@@ -53,6 +53,11 @@ struct wf_policy_kind {
      * of one, each for an equal share of the rollouts. It takes room from the workspace. */
     void (*widen)(wf_decoder *decoder, int32_t latents, wf_workspace *workspace);
 
+    /* For a policy that carries a state from step to step, and else NULL. The first comes at every
+     * step, from 0, and the second at the end of a replay. */
+    void (*follow)(wf_decoder *decoder, const wf_rollouts *rollouts, int32_t step);
+    void (*unwind)(wf_decoder *decoder);
+
     /* Scores the choices of each rollout's next step, or takes in those scores' gradients. */
     void (*score)(wf_decoder *decoder, const wf_rollouts *rollouts);
     void (*score_backward)(wf_decoder *decoder, const wf_rollouts *rollouts);

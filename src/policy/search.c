@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "policy/batches.h"
+#include "policy/beam.h"
 
 /* More rollouts than this push each other's lists out of the cache. */
 enum { LARGEST_CREW = 128 };
@@ -139,6 +140,14 @@ double wf_gather_rollouts(wf_policy_search *search) {
     return finished ? least : NAN;
 }
 
+double wf_mean_length(const wf_policy_search *search) {
+    double mean = 0;
+    for (wf_crew *crew = search->crews; crew < search->crews + search->crew_count; crew++)
+        for (int32_t i = 0; i < crew->count; i++)
+            mean += crew->squad.walkers[i].length / search->options.starts;
+    return mean;
+}
+
 bool wf_make_attempt(wf_policy_search *search, wf_attempt *attempt) {
     if (wf_budget_over(search->budget))
         return false;
@@ -181,7 +190,39 @@ static void roll_out_once(wf_policy_search *search) {
     wf_gather_rollouts(search);
 }
 
+/* Keeps the shortest tour of the last beam, which counts as one attempt. */
+static bool search_by_beam(wf_policy_search *search) {
+    wf_workspace *workspace = search->workspaces;
+    const wf_sketch *sketch = &search->sketch;
+    int32_t nodes = sketch->nodes,
+            width = search->options.beam ? search->options.beam : WF_USUAL_BEAM;
+    wf_instances instance = {1, nodes,
+                             .points = wf_take_points(workspace, sketch, &(int32_t){0}, 1)};
+    wf_spelled tours;
+    search->best = (wf_path){WF_NEW(&workspace->host, int16_t, nodes + 1), nodes + 1, INFINITY};
+    if (workspace->host.failed ||
+        !wf_search_beam(&tours, search->policy.network, search->policy.net, &instance, width,
+                        search->budget, workspace))
+        return false;
+    for (const int16_t *tour = tours.nodes; tour < tours.nodes + tours.count * nodes;
+         tour += nodes) {
+        double length = 0;
+        for (int32_t i = 0; i < nodes; i++)
+            length += wf_problem_cost(sketch->problem, wf_stop_of(sketch, tour[i]),
+                                      wf_stop_of(sketch, tour[(i + 1) % nodes])) /
+                      sketch->unit;
+        for (int32_t i = 0; length < search->best.length && i <= nodes; i++)
+            search->best.nodes[i] = tour[i % nodes];
+        search->best.length = WF_MIN(search->best.length, length);
+    }
+    search->rollouts = tours.count;
+    wf_budget_spend(search->budget, 1);
+    return true;
+}
+
 bool wf_run_search(wf_policy_search *search) {
+    if (search->options.search == WF_SEARCH_BEAM)
+        return search_by_beam(search);
     if (!encode(search) || !choose_starts(search) || !form_crews(search))
         return false;
     bool worked = true;
@@ -194,6 +235,9 @@ bool wf_run_search(wf_policy_search *search) {
         break;
     case WF_SEARCH_EAS:
         worked = wf_search_eas(search);
+        break;
+    case WF_SEARCH_ACTIVE:
+        worked = wf_search_actively(search);
         break;
     case WF_SEARCH_COMPASS:
     case WF_SEARCH_MEMENTO_COMPASS:

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     /* Set by the caller. */
     wf_policy policy;
+    size_t weight_count;
     const wf_memory_network *memory_network;
     wf_policy_options options; /* with the search, the temperature and the starts filled in */
     wf_sketch sketch;
@@ -48,6 +49,7 @@ typedef struct {
 bool wf_run_search(wf_policy_search *search);
 bool wf_search_sgbs(wf_policy_search *search);
 bool wf_search_eas(wf_policy_search *search);
+bool wf_search_actively(wf_policy_search *search);
 bool wf_search_compass(wf_policy_search *search);
 
 void wf_policy_search_free(wf_policy_search *search);
@@ -79,5 +81,8 @@ int32_t wf_tally_rollouts(wf_policy_search *search, const wf_squad *squad, int32
 /* Counts the finished rollouts of each crew, and keeps the best. Returns its length, or NAN where a
  * crew was cut short. */
 double wf_gather_rollouts(wf_policy_search *search);
+
+/* Of the last attempt's rollouts. */
+double wf_mean_length(const wf_policy_search *search);
 
 #endif

@@ -1,13 +1,12 @@
 #include "policy/settings.h"
 
 #include "base/number.h"
+#include "base/sort.h"
 #include "base/status.h"
 
 #include <math.h>
 #include <string.h>
 
-static const char *const PROBLEMS[] = {"tsp", "cvrp", NULL};
-static const char *const VARIANTS[] = {"distance", "published", NULL};
 static const char *const COMPASS_PARTS[] = {"none", "decoder", "whole", NULL};
 
 typedef struct {
@@ -94,15 +93,11 @@ wf_status wf_read_settings(json_t *object, const wf_setting *settings, const cha
     return WF_OK;
 }
 
-static bool samples(wf_search_kind search) {
-    return search != WF_SEARCH_AUTO && search != WF_SEARCH_GREEDY && search != WF_SEARCH_SGBS;
-}
-
 static wf_status read_temperatures(json_t *object, wf_model_settings *settings, wf_error *error) {
     json_t *pairs[WF_SEARCHES] = {NULL};
     wf_setting members[WF_SEARCHES + 1] = {{NULL}};
     for (int search = 0, count = 0; search < WF_SEARCHES; search++)
-        if (samples(search))
+        if (wf_samples(search))
             members[count++] =
                 (wf_setting){.name = wf_search_name(search), WF_NESTED, .value = &pairs[search]};
     WF_TRY(wf_read_settings(object, members, "temperatures: ", error));
@@ -121,21 +116,25 @@ static wf_status read_temperatures(json_t *object, wf_model_settings *settings, 
 wf_status wf_read_model_settings(json_t *problem, json_t *shape, json_t *temperatures,
                                  wf_model_settings *settings, wf_error *error) {
     wf_shape *sizes = &settings->shape;
-    int32_t vehicles = sizes->vehicles, published = sizes->published;
-    const wf_setting kind = {"problem", WF_WORD, &vehicles, .words = PROBLEMS};
+    int32_t number = wf_problem_number(*sizes), variant = wf_variant_number(*sizes);
+    const wf_setting kind = {"problem", WF_WORD, &number, .words = WF_PROBLEM_NAMES};
     const wf_setting members[] = {
-        {"variant", WF_WORD, &published, .words = VARIANTS},
+        {"variant", WF_WORD, &variant, .words = WF_VARIANT_NAMES},
         {"width", WF_COUNT32, &sizes->width, .least = 1, .most = 1e6},
-        {"heads", WF_COUNT32, &sizes->heads, .least = 1, .most = 1e6},
-        {"layers", WF_COUNT32, &sizes->layers, .least = 1, .most = 1e6},
-        {"hidden", WF_COUNT32, &sizes->hidden, .least = 1, .most = 1e6},
+        {"heads", WF_COUNT32, &sizes->heads, .least = 0, .most = 1e6},
+        {"layers", WF_COUNT32, &sizes->layers, .least = 0, .most = 1e6},
+        {"hidden", WF_COUNT32, &sizes->hidden, .least = 0, .most = 1e6},
         {"decoder_hidden", WF_COUNT32, &sizes->decoder_hidden, .least = 0, .most = 1e6},
+        {"shortcut", WF_FLAG, .value = &sizes->shortcut},
+        {"stops", WF_COUNT32, &sizes->stops, .least = 0, .most = 1e6},
         {NULL}};
     if (problem)
         WF_TRY(read_setting(&kind, problem, "", error));
     WF_TRY(wf_read_settings(shape, members, "model: ", error));
-    sizes->vehicles = vehicles;
-    sizes->published = published;
+    sizes->vehicles = number == 1;
+    sizes->task = (wf_task)WF_MAX(number - 1, 0);
+    sizes->published = variant == 1;
+    sizes->recurrent = (wf_recurrent_kind)WF_MAX(variant - 1, 0);
     return read_temperatures(temperatures, settings, error);
 }
 
@@ -150,12 +149,13 @@ json_t *wf_model_settings_to_json(const wf_model_settings *settings) {
         }
     }
     wf_shape shape = settings->shape;
-    return json_pack("{s:s, s:{s:s, s:i, s:i, s:i, s:i, s:i}, s:b, s:s, s:o}", "problem",
-                     PROBLEMS[shape.vehicles], "model", "variant", VARIANTS[shape.published],
-                     "width", shape.width, "heads", shape.heads, "layers", shape.layers, "hidden",
-                     shape.hidden, "decoder_hidden", shape.decoder_hidden, "memento",
-                     settings->memento, "compass", COMPASS_PARTS[settings->compass], "temperatures",
-                     temperatures);
+    return json_pack("{s:s, s:{s:s, s:i, s:i, s:i, s:i, s:i, s:i, s:b}, s:b, s:b, s:s, s:o}",
+                     "problem", WF_PROBLEM_NAMES[wf_problem_number(shape)], "model", "variant",
+                     WF_VARIANT_NAMES[wf_variant_number(shape)], "width", shape.width, "heads",
+                     shape.heads, "layers", shape.layers, "hidden", shape.hidden, "decoder_hidden",
+                     shape.decoder_hidden, "stops", shape.stops, "shortcut", shape.shortcut,
+                     "memento", settings->memento, "critic", settings->critic, "compass",
+                     COMPASS_PARTS[settings->compass], "temperatures", temperatures);
 }
 
 wf_status wf_model_settings_from_json(json_t *object, wf_model_settings *settings,
@@ -166,6 +166,7 @@ wf_status wf_model_settings_from_json(json_t *object, wf_model_settings *setting
     const wf_setting members[] = {{"problem", WF_NESTED, .value = &problem},
                                   {"model", WF_NESTED, .value = &shape},
                                   {"memento", WF_FLAG, .value = &settings->memento},
+                                  {"critic", WF_FLAG, .value = &settings->critic},
                                   {"compass", WF_WORD, &compass, .words = COMPASS_PARTS},
                                   {"temperatures", WF_NESTED, .value = &temperatures},
                                   {NULL}};

@@ -87,9 +87,9 @@ static double fit_to_square(double *points, int32_t nodes) {
     return extent;
 }
 
-wf_sketch wf_sketch_of(const wf_problem *problem, wf_arena *arena) {
-    wf_sketch sketch = {problem, problem->count, wf_depot(problem),
-                        WF_NEW(arena, double, 2 * problem->count), 1};
+static wf_sketch sketch_from(const wf_problem *problem, int32_t depot, wf_arena *arena) {
+    wf_sketch sketch = {problem, problem->count, depot, WF_NEW(arena, double, 2 * problem->count),
+                        1};
     if (!sketch.points)
         return sketch;
     if (on_sphere(problem))
@@ -105,6 +105,14 @@ wf_sketch wf_sketch_of(const wf_problem *problem, wf_arena *arena) {
     if (problem->rounding == WF_ROUND_UP)
         sketch.unit = fmax(sketch.unit, 1);
     return sketch;
+}
+
+wf_sketch wf_sketch_of(const wf_problem *problem, wf_arena *arena) {
+    return sketch_from(problem, wf_depot(problem), arena);
+}
+
+wf_sketch wf_sketch_in_order(const wf_problem *problem, wf_arena *arena) {
+    return sketch_from(problem, 0, arena);
 }
 
 static void fill_costs(wf_matrix costs, const wf_sketch *sketch) {

@@ -20,6 +20,9 @@ wf_status wf_check_sketchable(const wf_problem *problem, wf_error *error);
 
 wf_sketch wf_sketch_of(const wf_problem *problem, wf_arena *arena);
 
+/* The same, with each stop as the node of its own number. */
+wf_sketch wf_sketch_in_order(const wf_problem *problem, wf_arena *arena);
+
 /* Also the node of a stop. */
 static inline int32_t wf_stop_of(const wf_sketch *sketch, int32_t node) {
     return node == 0 ? sketch->depot : node == sketch->depot ? 0 : node;

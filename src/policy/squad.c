@@ -149,9 +149,13 @@ static bool walk(wf_squad *squad, wf_decoder *decoder, double temperature, const
     backend->copy(rollouts->walkers, squad->walkers, walker_bytes(squad));
     if (squad->courier)
         deliver_orders(squad);
+    const wf_policy_kind *kind = decoder->encoding->policy.kind;
     bool needs_scores = false;
+    int32_t step = 0;
     for (bool going = backend->begin(rollouts, &needs_scores); going;
-         going = backend->advance(rollouts, &needs_scores)) {
+         going = backend->advance(rollouts, &needs_scores), step++) {
+        if (kind->follow)
+            kind->follow(decoder, rollouts, step);
         if (!needs_scores)
             continue;
         if (budget && wf_budget_over(budget))
@@ -164,6 +168,8 @@ static bool walk(wf_squad *squad, wf_decoder *decoder, double temperature, const
     }
     if (!rollouts->replay)
         backend->copy(squad->walkers, rollouts->walkers, walker_bytes(squad));
+    else if (kind->unwind && step > 0)
+        kind->unwind(decoder);
     return true;
 }
 

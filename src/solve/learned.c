@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "base/status.h"
 #include "nn/device.h"
+#include "policy/beam.h"
 #include "policy/default_model.h"
 #include "policy/model.h"
 #include "policy/search.h"
@@ -11,13 +12,10 @@
 
 /* A search without limits makes about this many visits to a node's row: well under a second. */
 #define OPEN_ENDED_WORK 4e8
+/* A recurrent network's step takes about this many times as long. */
+#define RECURRENT_WORK 4
 #define MOST_MEMORY_BYTES 4e9
-enum {
-    PUBLISHED_ATTEMPTS = 1600,
-    MOST_DEFAULT_STARTS = 200,
-    MOST_BEAM = 1024,
-    MOST_EXPANSION = 64
-};
+enum { PUBLISHED_ATTEMPTS = 1600, MOST_DEFAULT_STARTS = 200, MOST_EXPANSION = 64 };
 
 static bool has_memory(wf_search_kind search) {
     return search == WF_SEARCH_MEMENTO || search == WF_SEARCH_MEMENTO_COMPASS;
@@ -34,7 +32,8 @@ static const char *fault_in(const wf_options *options) {
         return "only the policy method runs on a device other than the cpu";
     if (options->method != WF_METHOD_POLICY)
         return policy->model || policy->search || policy->attempts || policy->temperature != 0 ||
-                       policy->starts || policy->augment || widths || policy->memory_from != 0
+                       policy->starts || policy->augment || widths || policy->memory_from != 0 ||
+                       policy->rate != 0
                    ? "model, search, attempts, starts and augment go with the policy method only"
                    : NULL;
     if (!wf_search_name(policy->search))
@@ -43,12 +42,19 @@ static const char *fault_in(const wf_options *options) {
         return "attempts and starts must not be negative";
     if (policy->temperature != 0 && !(policy->temperature >= 0.001 && policy->temperature <= 1000))
         return "a policy's temperature must be from 0.001 to 1000";
-    if (policy->temperature != 0 &&
-        (policy->search == WF_SEARCH_GREEDY || policy->search == WF_SEARCH_SGBS))
-        return "temperature goes with the searches that sample, which greedy and sgbs do not";
-    if (widths && policy->search != WF_SEARCH_SGBS)
-        return "beam and expansion go with the sgbs search only";
-    if ((unsigned)policy->beam > MOST_BEAM || (unsigned)policy->expansion > MOST_EXPANSION)
+    if (policy->temperature != 0 && policy->search != WF_SEARCH_AUTO && !wf_samples(policy->search))
+        return "temperature goes with the searches that sample, which greedy, sgbs and beam do not";
+    if (policy->beam && policy->search != WF_SEARCH_SGBS && policy->search != WF_SEARCH_BEAM)
+        return "beam goes with the sgbs and beam searches only";
+    if (policy->expansion && policy->search != WF_SEARCH_SGBS)
+        return "expansion goes with the sgbs search only";
+    if (policy->search == WF_SEARCH_BEAM && (policy->starts || policy->augment))
+        return "the beam search has one start, and reads the stops as they are";
+    if (policy->rate != 0 && policy->search != WF_SEARCH_EAS && policy->search != WF_SEARCH_ACTIVE)
+        return "rate goes with the eas and active searches only";
+    if (!(policy->rate >= 0 && policy->rate <= 1))
+        return "rate must be above 0, and at most 1";
+    if ((unsigned)policy->beam > WF_WIDEST_BEAM || (unsigned)policy->expansion > MOST_EXPANSION)
         return "beam must be from 1 to 1024, and expansion from 1 to 64";
     if (policy->memory_from != 0 && policy->search != WF_SEARCH_MEMENTO_COMPASS)
         return "memory_from goes with the memento+compass search only";
@@ -77,12 +83,19 @@ wf_options wf_settle_policy_limits(const wf_problem *problem, const wf_options *
     if (policy->attempts && (!options.iterations || policy->attempts < options.iterations))
         options.iterations = policy->attempts;
     bool open_ended = options.time == 0 && options.iterations == 0;
+    /* No shipped default is a speller. */
+    if (policy->search == WF_SEARCH_AUTO && policy->model &&
+        wf_is_speller(policy->model->settings.shape) && policy->temperature == 0 &&
+        !policy->starts && !policy->augment)
+        policy->search = WF_SEARCH_BEAM;
     if (policy->search == WF_SEARCH_AUTO && open_ended && policy->temperature == 0)
         policy->search = WF_SEARCH_GREEDY;
     policy->starts = count_starts(problem, policy);
     /* A beam that is given says how much work there is. */
     if (open_ended && policy->search != WF_SEARCH_GREEDY && !policy->beam) {
         double work = (double)policy->starts * problem->count * (problem->count + 100);
+        if (policy->model && policy->model->settings.shape.recurrent != WF_NOT_RECURRENT)
+            work *= RECURRENT_WORK;
         options.iterations =
             (int64_t)fmin(fmax(OPEN_ENDED_WORK / work, WF_IMAGES), PUBLISHED_ATTEMPTS);
     }
@@ -92,6 +105,18 @@ wf_options wf_settle_policy_limits(const wf_problem *problem, const wf_options *
 static wf_status check_model(const wf_model *model, const wf_problem *problem,
                              const wf_policy_options *policy, wf_error *error) {
     const wf_model_settings *settings = &model->settings;
+    const char *variant = WF_VARIANT_NAMES[wf_variant_number(settings->shape)];
+    if (settings->shape.task != WF_TASK_ROUTES)
+        return wf_fail(error, WF_ERR_INPUT, "the model is trained for %s; use it with predict",
+                       wf_task_name(settings->shape.task));
+    WF_TRY(wf_check_stops(settings->shape, problem->count, error));
+    if (policy->search == WF_SEARCH_BEAM ? !wf_is_speller(settings->shape)
+                                         : !wf_is_policy(settings->shape))
+        return wf_fail(error, WF_ERR_INPUT,
+                       policy->search == WF_SEARCH_BEAM
+                           ? "the beam search is not for the %s variant; sgbs is its like"
+                           : "the %s variant takes only the beam search, with one start",
+                       variant);
     if (settings->shape.vehicles != (problem->fleet.demands != NULL))
         return wf_fail(error, WF_ERR_INPUT, "the model is trained for %s",
                        settings->shape.vehicles
@@ -115,14 +140,12 @@ static wf_status check_model(const wf_model *model, const wf_problem *problem,
 /* Fails for want of the device's memory. */
 static bool place_model(wf_policy_search *search, const wf_model *model,
                         const wf_backend *backend) {
-    wf_net *net = &search->policy.net;
-    net->backend = search->workspaces->backend = backend;
-    if (backend->batch_rollouts)
-        net->weights =
-            wf_take_copy(search->workspaces, model->weights, model->layout.size, sizeof(wf_real));
+    search->workspaces->backend = backend;
+    search->policy.net = wf_take_net(search->workspaces, model);
+    search->weight_count = model->layout.size;
     if (has_memory(search->options.search))
-        search->memory_network = wf_memory_network_in(model, net->weights);
-    return net->weights;
+        search->memory_network = wf_memory_network_in(model, search->policy.net.weights);
+    return search->policy.net.weights;
 }
 
 static wf_status search_with(wf_request *request, const wf_problem *problem, const wf_model *model,

@@ -8,9 +8,6 @@
 
 #define WF_DEVICES "cpu|cuda"
 
-#define WF_NO_ACTIVE_SEARCH                                                                        \
-    "the active search belongs to pointer networks, which this version lacks; eas also tunes a "   \
-    "policy to one instance"
 #define WF_NO_ZERO_TEMPERATURE                                                                     \
     "a policy's temperature must be above 0; the greedy search does not sample"
 

@@ -7,7 +7,14 @@
 
 enum { WF_MOST_STAGES = 32, WF_MOST_SIZES = 16 };
 
-typedef enum { WF_LOSS_IMITATION, WF_LOSS_POMO, WF_LOSS_MEMENTO, WF_LOSS_COMPASS } wf_loss;
+typedef enum {
+    WF_LOSS_IMITATION,
+    WF_LOSS_POMO,
+    WF_LOSS_MEMENTO,
+    WF_LOSS_COMPASS,
+    WF_LOSS_CRITIC,
+    WF_LOSS_SUPERVISED
+} wf_loss;
 
 extern const char *const WF_LOSS_NAMES[];
 
@@ -16,6 +23,8 @@ typedef struct {
     int64_t steps, measure_every;
     int32_t batch;
     int32_t stops[WF_MOST_SIZES], size_count; /* steps take turns with these */
+    int32_t
+        fewest_stops; /* unless it is 0, each pass draws a size from this to the only one listed */
     int32_t muon;
     double rate, network_rate, weight_decay, clip, warm_up, cool_down;
     int32_t starts, attempts, latents;

@@ -129,6 +129,29 @@ static bool reinforce(pass *self) {
     return wf_replay(&self->squad, self->decoder, temperature, NULL, NULL, NULL);
 }
 
+/* Bello et al. 2017: a rollout's baseline is the length that a critic expects for its instance. */
+static bool beat_critic(pass *self) {
+    wf_lesson *lesson = self->lesson;
+    double *advantages = take_figures(self, 1), temperature = lesson->stage->temperature;
+    double *means = WF_ZEROED(&lesson->workspace->host, double, lesson->instances.count);
+    wf_critic critic;
+    if (!advantages || !means ||
+        !wf_criticise(&critic, &lesson->model->critic, self->decoder->encoding->policy.net,
+                      &lesson->instances, lesson->workspace))
+        return false;
+    draw_starts(self);
+    wf_roll_out(&self->squad, self->decoder, temperature, NULL, NULL);
+    for (int32_t i = 0; i < self->rollouts; i++) {
+        double length = self->squad.walkers[i].length;
+        advantages[i] = critic.expected[i / self->starts] - length;
+        means[i / self->starts] += length / self->starts;
+        lesson->loss += length / self->starts;
+    }
+    wf_critic_backward(&critic, means);
+    weigh(self, advantages, 1);
+    return wf_replay(&self->squad, self->decoder, temperature, NULL, NULL, NULL);
+}
+
 /* Chalumeau et al. 2025: a rollout gains by as much as it beats the best from its start, and later
  * gains count for more. */
 static bool train_memory(pass *self) {
@@ -219,15 +242,19 @@ static bool specialise(pass *self) {
 }
 
 static wf_learning learning_of(const wf_stage *stage) {
-    if (stage->loss == WF_LOSS_IMITATION || stage->loss == WF_LOSS_POMO || stage->network_rate > 0)
+    bool adds_on = stage->loss == WF_LOSS_MEMENTO || stage->loss == WF_LOSS_COMPASS;
+    if (!adds_on || stage->network_rate > 0)
         return WF_LEARN_ALL;
     return stage->loss == WF_LOSS_COMPASS ? WF_LEARN_DECODER : WF_LEARN_NOTHING;
 }
 
 bool wf_take_lesson(wf_lesson *lesson) {
-    static bool (*const LOSSES[])(pass *) = {imitate, reinforce, train_memory, specialise};
+    static bool (*const LOSSES[])(pass *) = {imitate, reinforce, train_memory, specialise,
+                                             beat_critic};
     const wf_instances *instances = &lesson->instances;
     const wf_stage *stage = lesson->stage;
+    if (stage->loss == WF_LOSS_SUPERVISED)
+        return wf_supervise(lesson);
     wf_workspace *workspace = lesson->workspace;
     wf_learning learning = learning_of(stage);
     wf_policy policy =

@@ -6,7 +6,8 @@
 #include "train/losses.h"
 #include "train/run.h"
 
-enum { MOST_IN_PASS = 256 };
+/* Each of a recurrent network's steps reads all its weights, so it wants this many rows. */
+enum { MOST_IN_PASS = 256, RECURRENT_ROWS = 32 };
 
 /* Each rank sums and updates a run of whole tensors. */
 typedef struct {
@@ -27,29 +28,41 @@ typedef struct {
 
 static bool take_pass(const step *self, int32_t number, wf_shard *shard, wf_problem **made) {
     const wf_run *run = self->run;
-    const wf_corpus *corpus = self->corpus;
     uint64_t seed = (uint64_t)run->configuration.seed;
     seed = wf_hash(wf_hash(wf_hash(seed) + (uint64_t)run->stage) + (uint64_t)run->step);
     const int16_t *labels[MOST_IN_PASS];
+    wf_answer answers[MOST_IN_PASS];
     wf_lesson lesson = {.stage = self->stage,
                         .model = &run->resident.model,
                         .gradient = shard->gradient,
                         .workspace = &shard->workspace,
                         .labels = labels,
+                        .answers = answers,
                         .random = wf_random_seeded(seed + (uint64_t)number)};
     wf_sketch sketches[MOST_IN_PASS];
     int32_t images[MOST_IN_PASS];
     int32_t count = WF_MIN(self->pass_size, self->stage->batch - number * self->pass_size);
+    wf_corpus corpus = *self->corpus;
+    if (self->stage->fewest_stops)
+        corpus.stops -=
+            wf_random_below(&lesson.random, corpus.stops - self->stage->fewest_stops + 1);
+    bool supervised = self->stage->loss == WF_LOSS_SUPERVISED;
+    wf_arena *host = &shard->workspace.host;
     for (int32_t i = 0; i < count; i++) {
-        int64_t drawn = corpus->count ? wf_random_below(&lesson.random, corpus->count)
-                                      : (int64_t)(wf_random_next(&lesson.random) >> 1);
-        const wf_problem *problem = wf_corpus_problem(corpus, drawn, &made[i]);
-        if (!problem || !(sketches[i] = wf_sketch_of(problem, &shard->workspace.host)).points)
+        int64_t drawn = corpus.count ? wf_random_below(&lesson.random, corpus.count)
+                                     : (int64_t)(wf_random_next(&lesson.random) >> 1);
+        const wf_problem *problem = wf_corpus_problem(&corpus, drawn, &made[i]);
+        if (!problem || !(sketches[i] = wf_sketch_of(problem, host)).points ||
+            (supervised &&
+             wf_find_answer(&sketches[i], run->model->settings.shape.task,
+                            self->stage->label_iterations, &answers[i], host, NULL) != WF_OK))
             return false;
-        labels[i] = corpus->labels ? wf_label_of(corpus, drawn) : NULL;
-        images[i] = wf_random_below(&lesson.random, WF_IMAGES);
+        labels[i] = corpus.labels ? wf_label_of(&corpus, drawn) : NULL;
+        /* A mirror would change the order of a figure's answer. */
+        images[i] = supervised ? 0 : wf_random_below(&lesson.random, WF_IMAGES);
     }
-    lesson.instances = wf_take_instances(&shard->workspace, sketches, count);
+    lesson.instances = supervised ? (wf_instances){.count = count, .nodes = sketches->nodes}
+                                  : wf_take_instances(&shard->workspace, sketches, count);
     lesson.instances.points = wf_take_points(&shard->workspace, sketches, images, count);
     if (shard->workspace.host.failed || !wf_take_lesson(&lesson))
         return false;
@@ -75,6 +88,8 @@ static void take_passes(void *context, int32_t index, int32_t worker) {
 /* 0 for a tensor that the stage leaves alone. */
 static double rate_for(const wf_stage *stage, const wf_tensor_entry *tensor) {
     bool compass = tensor->part & WF_PART_COMPASS, memento = tensor->part & WF_PART_MEMENTO;
+    if (tensor->part & WF_PART_CRITIC)
+        return stage->loss == WF_LOSS_CRITIC ? stage->rate : 0;
     switch (stage->loss) {
     case WF_LOSS_MEMENTO:
         return memento ? stage->rate : compass ? 0 : stage->network_rate;
@@ -244,6 +259,8 @@ static wf_status descend(step *self, wf_error *error) {
  * wants a few large ones of equal size. */
 static int32_t pass_size_for(const wf_run *run, const wf_stage *stage, int32_t stops) {
     int32_t fitting = WF_MAX(1, WF_MIN(run->backend.pass_nodes / stops, MOST_IN_PASS));
+    if (run->model->settings.shape.recurrent != WF_NOT_RECURRENT)
+        fitting = WF_MAX(fitting, RECURRENT_ROWS / stage->starts);
     if (run->shelf.count)
         return 1;
     if (run->backend.batch_rollouts)

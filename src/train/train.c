@@ -54,6 +54,7 @@ static wf_status label(wf_run *run, wf_corpus *corpus, int64_t iterations, wf_er
 /* A decoder of COMPASS's fits only the encoder that it was trained with. */
 static wf_model_settings settings_for(const wf_stage *stage, wf_model_settings settings) {
     settings.memento |= stage->loss == WF_LOSS_MEMENTO;
+    settings.critic |= stage->loss == WF_LOSS_CRITIC;
     if (stage->loss == WF_LOSS_COMPASS)
         settings.compass = WF_MAX(settings.compass,
                                   stage->network_rate > 0 ? WF_COMPASS_WHOLE : WF_COMPASS_DECODER);
@@ -173,6 +174,9 @@ static wf_status hold_out(wf_run *run, wf_error *error) {
         corpus->shelf =
             (wf_shelf){run->shelf.problems + run->shelf.count - corpus->count, corpus->count};
     }
+    /* A figure is quicker to find again than to store. */
+    if (configuration->model.shape.task != WF_TASK_ROUTES)
+        return WF_OK;
     return label(run, corpus, configuration->held_out.iterations, error);
 }
 
@@ -234,7 +238,6 @@ static wf_status read_instances(wf_run *run, wf_error *error) {
 static wf_status train(wf_run *run, const wf_input *input, int *lock, wf_error *error) {
     wf_configuration *configuration = &run->configuration;
     WF_TRY(wf_configuration_read(configuration, input, run->training.output, error));
-    WF_TRY(wf_blame(input->path, wf_check_shape(configuration->model.shape, error), error));
     wf_precision precision = configuration->bfloat16 ? WF_ROUND_TO_BFLOAT16 : WF_ROUND_TO_TF32;
     WF_TRY(wf_open_device(run->training.device, precision, &run->backend, error));
     if (configuration->instances.text[0])

@@ -97,13 +97,13 @@ INLINE void finish_tile(const product *job, lanes sums[][TILE_VECTORS], const pt
 }
 
 /* The last tile repeats its last row. */
-INLINE void multiply_tiles(const product *job, tile_shape shape) {
-    for (int32_t top = 0; top < job->out.rows; top += shape.rows) {
+INLINE void multiply_rows(const product *job, tile_shape shape, int32_t first, int32_t end) {
+    for (int32_t top = first; top < end; top += shape.rows) {
         const wf_real *lefts[MOST_TILE_ROWS], *right = job->right.values;
         ptrdiff_t places[MOST_TILE_ROWS], along = 0;
         lanes sums[MOST_TILE_ROWS][TILE_VECTORS];
         FOR_EACH_IN_TILE(i, v, shape) {
-            int32_t row = WF_MIN(top + i, job->out.rows - 1);
+            int32_t row = WF_MIN(top + i, end - 1);
             lefts[i] = wf_row(job->left, row);
             places[i] = row * job->out.row_step;
             sums[i][v] = everywhere(0);
@@ -118,9 +118,21 @@ INLINE void multiply_tiles(const product *job, tile_shape shape) {
     }
 }
 
+INLINE void multiply_tiles(const product *job, tile_shape shape) {
+    multiply_rows(job, shape, 0, job->out.rows);
+}
+
+/* A few rows that are left over go in pairs, which matters where they are all there is. */
+static void multiply_whole_panel(const product *job) {
+    int32_t rows = job->out.rows, left_over = rows % FEWEST_TILE_ROWS;
+    int32_t paired = left_over + 1 < FEWEST_TILE_ROWS ? left_over : 0;
+    multiply_rows(job, (tile_shape){FEWEST_TILE_ROWS, TILE_VECTORS, LANES}, 0, rows - paired);
+    multiply_rows(job, (tile_shape){2, TILE_VECTORS, LANES}, rows - paired, rows);
+}
+
 static void multiply_panel(const product *job) {
     if (job->out.columns == PANEL)
-        multiply_tiles(job, (tile_shape){FEWEST_TILE_ROWS, TILE_VECTORS, LANES});
+        multiply_whole_panel(job);
     else if (job->out.columns == LANES)
         multiply_tiles(job, (tile_shape){MOST_TILE_ROWS, 1, LANES});
     else if (job->out.columns < LANES)

@@ -1,9 +1,11 @@
 /* The CPU back end. Each of the files that include this compiles it for one instruction set, as
  * BACKEND. */
 #include "nn/backend.h"
+#include "nn/cpu/cells.h"
 #include "nn/cpu/choices.h"
 #include "nn/cpu/decoder.h"
 #include "nn/cpu/memory.h"
+#include "nn/cpu/pointing.h"
 #include "nn/cpu/rows.h"
 #include "nn/turns.h"
 
@@ -87,4 +89,14 @@ const wf_backend BACKEND = {
     .recall = recall,
     .recall_backward = recall_backward,
     .remember = remember,
+    .gather = gather,
+    .gather_backward = gather_backward,
+    .step_cells = step_cells,
+    .step_cells_backward = step_cells_backward,
+    .exponentiate = exponentiate,
+    .match = match,
+    .match_backward = match_backward,
+    .average = average,
+    .average_backward = average_backward,
+    .cross_entropy = cross_entropy,
 };

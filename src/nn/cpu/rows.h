@@ -25,12 +25,16 @@ static void add_dot(wf_real *sum, const wf_real *x, const wf_real *y, size_t cou
 }
 
 static void add_rows(wf_real *sum, wf_matrix rows) {
-    for (int32_t column = 0; column < rows.columns; column += LANES) {
+    int32_t column = 0;
+    for (; column + LANES <= rows.columns; column += LANES) {
         lanes sums = {0};
         for (int32_t row = 0; row < rows.rows; row++)
             sums += load(wf_row(rows, row) + column);
         add_to(sum + column, sums);
     }
+    for (; column < rows.columns; column++)
+        for (int32_t row = 0; row < rows.rows; row++)
+            sum[column] += wf_row(rows, row)[column];
 }
 
 /* `count` is padded. */

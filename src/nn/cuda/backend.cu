@@ -4,6 +4,7 @@
 #include "nn/cuda/memory.cuh"
 #include "nn/cuda/moves.cuh"
 #include "nn/cuda/rows.cuh"
+#include "nn/cuda/sequences.cuh"
 
 /* The pool keeps what is released, since asking the driver again would stop the stream. */
 static const char *start() {
@@ -77,6 +78,16 @@ const char *wf_cuda_open(const char *version, size_t size, wf_precision precisio
         .recall = recall,
         .recall_backward = recall_backward,
         .remember = remember,
+        .gather = gather,
+        .gather_backward = gather_backward,
+        .step_cells = step_cells,
+        .step_cells_backward = step_cells_backward,
+        .exponentiate = exponentiate,
+        .match = match,
+        .match_backward = match_backward,
+        .average = average,
+        .average_backward = average_backward,
+        .cross_entropy = cross_entropy,
     };
     return first_fault;
 }
