@@ -32,7 +32,8 @@ static inline wf_model *untrained_model(wf_shape shape, wf_compass_part compass,
     wf_model *model = NULL;
     wf_model_settings settings = {.shape = shape,
                                   .memento = true,
-                                  .compass = compass,
+                                  .compass = shape.recurrent == WF_NOT_RECURRENT ? compass
+                                                                                 : WF_COMPASS_NONE,
                                   .critic = shape.recurrent >= WF_POINTER};
     assert_int_equal(wf_model_create(&settings, &model, NULL), WF_OK);
     wf_model_start(model, NULL, seed);

@@ -191,8 +191,11 @@ static void learning(stage *self, const void *setting) {
     wf_workspace on_host = {.backend = wf_cpu_backend()};
     wf_instances readable = random_instances(&on_host, vehicles, asked->instances, asked->nodes, 1);
     const int16_t *labels[MOST_INSTANCES];
-    for (int32_t i = 0; i < asked->instances; i++)
+    wf_answer answers[MOST_INSTANCES];
+    for (int32_t i = 0; i < asked->instances; i++) {
         labels[i] = random_label(&on_host.host, &readable, i, &self->random);
+        answers[i] = random_answer(&on_host.host, asked->nodes, 4 + i, &self->random);
+    }
     wf_model resident = placed(self, model);
     wf_lesson lesson = {
         .stage = &asked->stage,
@@ -202,6 +205,7 @@ static void learning(stage *self, const void *setting) {
         .instances =
             random_instances(&self->workspace, vehicles, asked->instances, asked->nodes, 1),
         .labels = labels,
+        .answers = answers,
         .random = wf_random_seeded(5)};
     assert_true(wf_take_lesson(&lesson));
     *new_note(self, "the loss", 1) = (wf_real)lesson.loss;
@@ -238,13 +242,30 @@ static void each_loss_has_the_same_gradient(void **state) {
  * that underflow. */
 static void gradients_agree_at_the_kernels_edges(void **state) {
     (void)state;
-    course courses[] = {{{false, true, 128, 8, 1, 16, 0}, stage_for(WF_LOSS_POMO), 1, 35, 1},
-                        {{true, false, 48, 1, 2, 16, 0}, stage_for(WF_LOSS_IMITATION), 2, 35, 1},
-                        {tiny_shape(true, false), stage_for(WF_LOSS_POMO), 1, 35, 1},
-                        {tiny_shape(true, true), stage_for(WF_LOSS_MEMENTO), 1, 12, 1},
-                        {tiny_shape(false, false), stage_for(WF_LOSS_IMITATION), 2, 9, 300}};
+    course courses[] = {
+        {{false, true, .width = 128, 8, 1, 16, 0}, stage_for(WF_LOSS_POMO), 1, 35, 1},
+        {{true, false, .width = 48, 1, 2, 16, 0}, stage_for(WF_LOSS_IMITATION), 2, 35, 1},
+        {tiny_shape(true, false), stage_for(WF_LOSS_POMO), 1, 35, 1},
+        {tiny_shape(true, true), stage_for(WF_LOSS_MEMENTO), 1, 12, 1},
+        {tiny_shape(false, false), stage_for(WF_LOSS_IMITATION), 2, 9, 300}};
     courses[2].stage.starts = 34;
     courses[3].stage.attempts = 2 * WF_RING + 5;
+    for (int32_t i = 0; i < COUNT(courses); i++)
+        compare(learning, &courses[i], AFTER_A_NETWORK);
+}
+
+/* The last has more classes and channels than a warp has lanes. */
+static void recurrent_networks_have_the_same_gradient(void **state) {
+    (void)state;
+    course courses[] = {
+        {recurrent_shape(WF_SEQ2SEQ, WF_TASK_ROUTES, 6), stage_for(WF_LOSS_SUPERVISED), 2, 6, 1},
+        {recurrent_shape(WF_SEQ2SEQ_ATTENTION, WF_TASK_HULL, 6), stage_for(WF_LOSS_SUPERVISED), 2,
+         6, 1},
+        {recurrent_shape(WF_ACTOR, WF_TASK_ROUTES, 0), stage_for(WF_LOSS_CRITIC), 2, 6, 1},
+        {recurrent_shape(WF_ACTOR, WF_TASK_ROUTES, 0), stage_for(WF_LOSS_MEMENTO), 1, 6, 1},
+        {recurrent_shape(WF_SEQ2SEQ_ATTENTION, WF_TASK_HULL, 34), stage_for(WF_LOSS_SUPERVISED), 1,
+         34, 1}};
+    courses[4].shape.width = 48;
     for (int32_t i = 0; i < COUNT(courses); i++)
         compare(learning, &courses[i], AFTER_A_NETWORK);
 }
@@ -277,16 +298,18 @@ static void searching(stage *self, const void *setting) {
     options.target = asked->target;
     wf_budget budget;
     wf_budget_begin(&budget, &options);
-    wf_policy_search search = {.policy =
-                                   wf_model_policy(&resident, kind >= WF_SEARCH_COMPASS, NULL),
-                               .options = asked->policy,
-                               .sketch = wf_sketch_of(problem, &self->workspace.host),
-                               .budget = &budget};
-    search.policy.net.backend = self->backend;
+    wf_policy_search search = {
+        .policy = wf_model_policy(
+            &resident, kind == WF_SEARCH_COMPASS || kind == WF_SEARCH_MEMENTO_COMPASS, NULL),
+        .weight_count = model->layout.size,
+        .options = asked->policy,
+        .sketch = wf_sketch_of(problem, &self->workspace.host),
+        .budget = &budget};
+    search.policy.net.backend = search.workspaces->backend = self->backend;
     if (kind == WF_SEARCH_MEMENTO || kind == WF_SEARCH_MEMENTO_COMPASS)
         search.memory_network = wf_memory_network_in(model, resident.weights);
     assert_true(wf_run_search(&search));
-    wf_real *path = new_note(self, wf_search_name(kind), (size_t)wf_longest_path(search.instances));
+    wf_real *path = new_note(self, wf_search_name(kind), 2 * (size_t)asked->nodes);
     for (int32_t i = 0; i < search.best.count; i++)
         path[i] = search.best.nodes[i];
     *new_note(self, "the length", 1) = (wf_real)search.best.length;
@@ -304,10 +327,10 @@ static void searching(stage *self, const void *setting) {
 /* The limits end part of the way through a batch and through a generation. */
 static void each_search_finds_the_same_path(void **state) {
     (void)state;
-    static const int64_t ATTEMPTS[WF_SEARCHES] = {0, 8, 37, 30, 5, 33, 21, 37};
+    static const int64_t ATTEMPTS[WF_SEARCHES] = {0, 8, 37, 30, 5, 33, 21, 37, 3};
     wf_backend cuda = cuda_backend(WF_ROUND_NOTHING);
     cuda.batch_rollouts = 7;
-    for (wf_search_kind kind = WF_SEARCH_GREEDY; wf_search_name(kind); kind++)
+    for (wf_search_kind kind = WF_SEARCH_GREEDY; kind < WF_SEARCH_BEAM; kind++)
         for (int vehicles = 0; vehicles < 2; vehicles++) {
             quest asked = {tiny_shape(vehicles, (kind + vehicles) % 2),
                            12,
@@ -320,6 +343,21 @@ static void each_search_finds_the_same_path(void **state) {
                            0};
             compare_on(cuda, searching, &asked, 1e-4);
         }
+}
+
+static void recurrent_searches_find_the_same_path(void **state) {
+    (void)state;
+    static const wf_search_kind KINDS[] = {WF_SEARCH_SAMPLE, WF_SEARCH_EAS, WF_SEARCH_ACTIVE,
+                                           WF_SEARCH_BEAM};
+    for (int32_t i = 0; i < COUNT(KINDS); i++) {
+        wf_recurrent_kind network = KINDS[i] == WF_SEARCH_BEAM ? WF_SEQ2SEQ_ATTENTION : WF_ACTOR;
+        quest asked = {
+            recurrent_shape(network, WF_TASK_ROUTES, 7),
+            7,
+            {.search = KINDS[i], .attempts = 3, .temperature = 1, .starts = 2, .beam = 3},
+            0};
+        compare(searching, &asked, 1e-4);
+    }
 }
 
 static void a_batch_ends_at_the_attempt_that_meets_the_target(void **state) {
@@ -352,7 +390,7 @@ static void the_option_solves_the_smallest_problems_and_keeps_a_time_limit(void 
     (void)state;
     for (int vehicles = 0; vehicles < 2; vehicles++) {
         wf_model *model =
-            random_model((wf_shape){vehicles, false, 32, 2, 1, 32, 0}, WF_COMPASS_NONE, 1);
+            random_model((wf_shape){vehicles, false, .width = 32, 2, 1, 32, 0}, WF_COMPASS_NONE, 1);
         wf_options options = wf_options_default();
         for (int32_t nodes = 2; nodes < 20; nodes += nodes < 4 ? 1 : 10) {
             double cost = solve_on(WF_DEVICE_CPU, model, nodes, options).cost;
@@ -506,7 +544,9 @@ int main(int count, char **arguments) {
         cmocka_unit_test(attention_and_tables_agree),
         cmocka_unit_test(each_loss_has_the_same_gradient),
         cmocka_unit_test(gradients_agree_at_the_kernels_edges),
+        cmocka_unit_test(recurrent_networks_have_the_same_gradient),
         cmocka_unit_test(each_search_finds_the_same_path),
+        cmocka_unit_test(recurrent_searches_find_the_same_path),
         cmocka_unit_test(a_batch_ends_at_the_attempt_that_meets_the_target),
         cmocka_unit_test(the_option_solves_the_smallest_problems_and_keeps_a_time_limit),
         cmocka_unit_test(the_host_does_not_wait_for_each_step_or_rollout),

@@ -1,9 +1,10 @@
-/* Every search through wf_solve: its plans, its counts, its limits and what it refuses. */
+/* Every search of a policy through wf_solve: its plans, its counts, its limits and what it refuses.
+ */
 #include "policies.h"
 #include "watcher.h"
 
 #define EACH_SEARCH(search)                                                                        \
-    for (wf_search_kind search = WF_SEARCH_GREEDY; (int)(search) < WF_SEARCHES; (search)++)
+    for (wf_search_kind search = WF_SEARCH_GREEDY; (search) < WF_SEARCH_BEAM; (search)++)
 
 enum { NODES = 12, MOST_NODES = 20, MODELS = 4 };
 
@@ -84,6 +85,22 @@ static void add_awkward_loads(wf_problem *problem, int32_t depot, wf_random *ran
     assert_int_equal(wf_problem_set_capacity(problem, capacity, NULL), WF_OK);
 }
 
+/* Each variant with each search that it takes. */
+static void search_recurrently(const wf_problem *problem, int32_t depot, wf_random *random) {
+    static const wf_search_kind KINDS[] = {WF_SEARCH_GREEDY,  WF_SEARCH_SGBS,   WF_SEARCH_EAS,
+                                           WF_SEARCH_MEMENTO, WF_SEARCH_ACTIVE, WF_SEARCH_BEAM};
+    for (int32_t i = 0; i < COUNT(KINDS); i++) {
+        bool actor = KINDS[i] != WF_SEARCH_BEAM && wf_random_below(random, 2);
+        wf_model *model = random_model(
+            recurrent_shape(actor ? WF_ACTOR : WF_POINTER, WF_TASK_ROUTES, 0), WF_COMPASS_NONE, 1);
+        wf_options options = searching(0, KINDS[i], 3);
+        options.policy.model = model;
+        options.threads = 1 + (wf_random_below(random, 8) == 0);
+        assert_int_equal(solve(problem, options).stops[0], depot);
+        wf_model_free(model);
+    }
+}
+
 static void awkward_problems_get_checked_plans(void **state) {
     (void)state;
     static const int32_t COUNTS[] = {1, 2, 3, 4, 9};
@@ -94,6 +111,8 @@ static void awkward_problems_get_checked_plans(void **state) {
         assert_int_equal(wf_problem_set_ends(problem, false, depot, WF_NO_STOP, NULL), WF_OK);
         if (seed % 2)
             add_awkward_loads(problem, depot, &random);
+        else
+            search_recurrently(problem, depot, &random);
         EACH_SEARCH(search) {
             int32_t model = seed % 2 + 2 * wf_random_below(&random, 2);
             bool both = search == WF_SEARCH_MEMENTO_COMPASS;

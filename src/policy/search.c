@@ -6,6 +6,8 @@
 
 /* More rollouts than this push each other's lists out of the cache. */
 enum { LARGEST_CREW = 128 };
+/* In an active search each crew repeats the encoder's work, and holds its memory. */
+enum { MOST_ACTIVE_THREADS = 4 };
 
 static void encode_image(void *context, int32_t image, int32_t worker) {
     (void)worker;
@@ -55,6 +57,8 @@ static bool choose_starts(wf_policy_search *search) {
 static bool form_crews(wf_policy_search *search) {
     wf_workspace *workspace = search->workspaces;
     int32_t starts = search->options.starts, threads = wf_team_size(search->team);
+    if (search->options.search == WF_SEARCH_ACTIVE)
+        threads = WF_MIN(threads, MOST_ACTIVE_THREADS);
     search->crew_count = WF_MIN(threads * (1 + (starts - 1) / (threads * LARGEST_CREW)), starts);
     if (workspace->backend->batch_rollouts)
         search->crew_count = 1;

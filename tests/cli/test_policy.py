@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-SAMPLING = ["sample", "eas", "memento", "compass", "memento+compass"]
+SAMPLING = ["sample", "eas", "memento", "compass", "memento+compass", "active"]
 
 
 @pytest.fixture
@@ -66,7 +66,8 @@ def test_a_batch_reads_its_model_once(wayfare, models):
     ("arguments", "words"),
     [
         ("square.csv --device cuda", "cannot use CUDA"),
-        ("square.csv --search active", "pointer networks"),
+        ("square.csv --search beam", "not for the distance variant"),
+        ("square.csv --rate 0.1", "eas and active"),
         ("square.csv --search best", "greedy|sample|sgbs|eas|memento|compass|memento+compass"),
         ("square.csv --temperature 0", "above 0"),
         ("square.csv --search greedy --temperature 1", "searches that sample"),

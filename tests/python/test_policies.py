@@ -45,7 +45,7 @@ def test_keywords_reach_the_search(policy):
     ("options", "words"),
     [
         ({"device": "cuda"}, "cannot use CUDA"),
-        ({"search": "active"}, "pointer networks"),
+        ({"search": "beam"}, "not for the distance variant"),
         ({"search": "best"}, "sample.sgbs.eas"),
         ({"temperature": 0}, "above 0"),
         ({"attempts": 0}, "whole number from 1"),

@@ -3,24 +3,24 @@
 
 #include "nn/cuda/multiply.cuh"
 
-static __global__ void gather_kernel(wf_matrix out, wf_matrix in, wf_picks picks) {
+static __global__ void gather_rows_kernel(wf_matrix out, wf_matrix in, wf_picks picks) {
     auto [row, column] = own_cell(out.columns);
     if (row < out.rows)
         wf_row(out, row)[column] = wf_row(in, wf_picked(picks, row))[column];
 }
 
 static void gather(wf_matrix out, wf_matrix in, wf_picks picks) {
-    launch(gather_kernel, wf_cells(out), out, in, picks);
+    launch(gather_rows_kernel, wf_cells(out), out, in, picks);
 }
 
-static __global__ void gather_backward_kernel(wf_matrix d_in, wf_matrix d_out, wf_picks picks) {
+static __global__ void scatter_rows_kernel(wf_matrix d_in, wf_matrix d_out, wf_picks picks) {
     auto [row, column] = own_cell(d_out.columns);
     if (row < d_out.rows)
         atomicAdd(wf_row(d_in, wf_picked(picks, row)) + column, wf_row(d_out, row)[column]);
 }
 
 static void gather_backward(wf_matrix d_in, wf_matrix d_out, wf_picks picks) {
-    launch(gather_backward_kernel, wf_cells(d_out), d_in, d_out, picks);
+    launch(scatter_rows_kernel, wf_cells(d_out), d_in, d_out, picks);
 }
 
 INLINE float logistic_of(float x) {
