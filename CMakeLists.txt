@@ -110,7 +110,8 @@ if(WAYFARE_TESTS)
     target_link_libraries(${name} PRIVATE wayfare_static ${CMOCKA_LIBRARY})
     add_test(NAME ${name} COMMAND ${name})
   endforeach()
-  set_tests_properties(test_policy_reference PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(test_policy_reference test_pointer_reference
+    PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   # Finite differences need the networks in doubles; these objects take the place of the library's.
   file(GLOB networks CONFIGURE_DEPENDS src/nn/*.c src/policy/*.c)
   target_sources(test_nn_gradients PRIVATE

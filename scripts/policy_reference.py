@@ -5,13 +5,11 @@ Run it from the repository's root, with bench/policy/requirements.txt installed:
     python -m scripts.policy_reference
 """
 
-import json
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -19,6 +17,8 @@ from torch.nn import functional
 
 from bench.policy import pomo
 from bench.policy.pomo import Instances, Network, Walk, Weights, mask_of, rows_at
+from scripts import reference
+from scripts.reference import WEIGHTS, Json, noise, rounded
 
 OUTPUT = Path("tests/policy_reference.json")
 WIDTH, HEADS, LAYERS, HIDDEN, DECODER_HIDDEN, LATENT = 32, 2, 2, 48, 16, 16
@@ -26,32 +26,14 @@ INSTANCES, STOPS, CAPACITY, STARTS, TEMPERATURE = 2, 7, 16, 2, 1.5
 # Attempt k is written 1 + k * COPIES times, so that the rings soon come round.
 ATTEMPTS, ENTRIES, COPIES = 5, 40, 7
 MEMORY_FIELDS, MEMORY_WIDTH, SLAB = 8, 8, 64
-WEIGHTS, DIRECTION = 1, 2
 # Wayfare takes no gradient from a move whose log-probability is as high as this.
 CERTAIN = -(2**-10)
 
-Json = dict[str, Any]
-
-
-def noise(seed: int, *shape: int) -> Tensor:
-    """From -1 to 1, by a congruential generator that the C test repeats."""
-    values = []
-    for _ in range(math.prod(shape)):
-        seed = (seed * 6364136223846793005 + 1442695040888963407) % 2**64
-        values.append((seed >> 40) / 2**23 - 1)
-    return torch.tensor(values).reshape(shape)
-
-
-def rounded(values: Tensor) -> list[float]:
-    return [float(f"{value:.7g}") for value in values.flatten().tolist()]
-
 
 def describe(name: str, shape: tuple[int, ...]) -> Json:
-    """A tensor's weights are `centre` + `spread` times its noise."""
-    rows, columns = (1, *shape)[-2:]
     centre = name.endswith(("norm.weight", ".scale", ".pull"))
-    spread = 0.002 if "latent" in name else 0.5 if min(rows, columns) < LATENT else 0.2
-    return {"name": name, "rows": rows, "columns": columns, "centre": +centre, "spread": spread}
+    spread = 0.002 if "latent" in name else 0.5 if min((1, *shape)[-2:]) < LATENT else 0.2
+    return reference.describe_tensor(name, shape, +centre, spread)
 
 
 @dataclass
@@ -286,10 +268,8 @@ def policy_case(vehicles: bool, published: bool) -> Json:
     shapes |= {f"compass.decoder.latent_{part}": (LATENT, WIDTH) for part in ("queries", "values")}
     shapes["memento"] = ((MEMORY_FIELDS + MEMORY_WIDTH + 3) * MEMORY_WIDTH + 1,)
     tensors = [describe(name, shape) for name, shape in shapes.items()]
-    weights = {
-        name: (each["centre"] + each["spread"] * noise(WEIGHTS + 2 * i, *shape)).requires_grad_()
-        for i, (each, (name, shape)) in enumerate(zip(tensors, shapes.items(), strict=True))
-    }
+    drawn = reference.draw_weights(tensors, shapes)
+    weights = {name: values.requires_grad_() for name, values in drawn.items()}
     instances = Instances.draw(INSTANCES, STOPS, CAPACITY if vehicles else 0)
     instances = replace(instances, points=instances.points.round(decimals=3))
     latent = 100 * noise(0, LATENT)
@@ -300,9 +280,7 @@ def policy_case(vehicles: bool, published: bool) -> Json:
         loss, attempt = make_attempt(logits, instances, memory)
         loss.backward(retain_graph=True)
         attempts.append(attempt)
-    for i, (each, values) in enumerate(zip(tensors, weights.values(), strict=True)):
-        terms = values.grad * noise(DIRECTION + 2 * i, *values.shape)
-        each["slope"], each["size"] = rounded(torch.stack([terms.sum(), terms.norm()]))
+    reference.add_slopes(tensors, [values.grad for values in weights.values()])
     return {
         "vehicles": vehicles,
         "published": published,
@@ -339,12 +317,10 @@ def optimiser_case(muon: bool, rows: int, columns: int) -> Json:
 
 
 def main() -> None:
-    torch.set_default_dtype(torch.float64)
-    torch.manual_seed(1)
+    reference.begin()
     policies = [policy_case(*case) for case in product((False, True), repeat=2)]
     optimisers = [optimiser_case(*case) for case in ((False, 3, 7), (True, 3, 17), (True, 17, 3))]
-    text = json.dumps({"policies": policies, "optimisers": optimisers}, separators=(",", ":"))
-    OUTPUT.write_text(text.replace("{", "\n{").lstrip() + "\n")
+    reference.write(OUTPUT, {"policies": policies, "optimisers": optimisers})
 
 
 if __name__ == "__main__":
