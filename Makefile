@@ -92,9 +92,9 @@ bench:
 	@$(MAKE) build
 	$(if $(filter assignment%,$(or $(SUITE),assignments)),@$(MAKE) bench-assignment-tools)
 	$(if $(filter matching guarantees,$(or $(SUITE),matching)),@$(MAKE) bench-matching-tools)
-	$(if $(filter eval guarantees,$(or $(SUITE),eval)),@$(MAKE) build/bench-venv/installed)
+	$(if $(filter eval guarantees pointer-tours pointers,$(or $(SUITE),eval)),@$(MAKE) build/bench-venv/installed)
 	$(if $(filter python,$(or $(SUITE),python)),@$(MAKE) bench-python-tools)
-	$(if $(filter policy-speed,$(or $(SUITE),policy-speed)),@$(MAKE) bench-policy-tools)
+	$(if $(filter policy-speed pointer-speed,$(or $(SUITE),policy-speed)),@$(MAKE) bench-policy-tools)
 	$(PYTHON) -m bench --data "$(DATA)" $(OPTIONS) $(SUITE)
 
 bench-assignment-tools: build/Makefile build/assignment-loop.so build/bench-venv/installed

@@ -1,6 +1,5 @@
 """Suites that are a few runs of `wayfare eval`, each kept once it has finished."""
 
-import hashlib
 import json
 import subprocess
 from abc import abstractmethod
@@ -9,13 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean
 
-from bench import report
+from bench import report, training
 from bench.data import Data
 from bench.solver import Run, flags
 from bench.suite import Settings, Suite
 from bench.wayfare import WAYFARE
 
-MODELS = Path(__file__).parent.parent / "models"
 SEARCHES = {
     "policy:greedy": "greedy",
     "policy:greedy:x8": "greedy x8",
@@ -38,11 +36,16 @@ class Comparison:
     starts: Sequence[int] = ()
     options: Sequence[str] = ()
     drawn: bool = False  # Whether its plot is published.
+    figure: str = ""  # "hull" or "delaunay", in place of the suite's problem and weights.
+    examples: Sequence[str] = ()  # Training configurations, whose models it takes.
+
+    def scaled_count(self, scale: float) -> int:
+        return max(2, round(self.count * scale))
 
     def words(self, scale: float) -> list[str]:
         lists: dict[str, Sequence[int | str]] = {
             "--methods": self.methods,
-            "--count": [max(2, round(self.count * scale))],
+            "--count": [self.scaled_count(scale)],
             "-n": self.sizes,
             "--attempts": self.attempts,
             "--starts": self.starts,
@@ -60,7 +63,7 @@ class Comparisons(Suite):
     library = ""
     product = "plan"
     problem: str
-    weights: str  # The name of the shipped file.
+    weights: str  # The name of the shipped file, if it uses one.
     reference: str
 
     @abstractmethod
@@ -71,25 +74,30 @@ class Comparisons(Suite):
 
     def finished(self, case: str, data: Data, settings: Settings) -> Path:
         """The comparison's JSON, which has its SVG beside it."""
-        words = [self.problem, *self.comparisons(data)[case].words(settings.scale)]
-        words += ["--reference", self.reference]
-        weights = (MODELS / f"{self.weights}.safetensors").read_bytes()
-        key = hashlib.sha256(" ".join(words).encode() + weights).hexdigest()[:12]
+        asked = self.comparisons(data)[case]
+        words = [asked.figure or self.problem, *asked.words(settings.scale)]
+        words += [] if asked.figure else ["--reference", self.reference]
+        for example in asked.examples:
+            words += ["--model", str(training.train_example(example, data, settings.scale))]
+        key = training.key_of(" ".join(words), asked.figure or self.weights)
         path = data.results / "comparisons" / f"{self.name}-{case}-{key}.json"
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             command = [WAYFARE.program, "eval", *words, "-o", str(path.with_suffix(".svg"))]
             # An interrupted eval still prints, so its answer is kept here and not by -o.
             answer = subprocess.check_output([*command, "--json"])
-            read_runs(answer)
+            self.read(answer)
             path.with_suffix(".part").write_bytes(answer)
             path.with_suffix(".part").replace(path)
         return path
 
+    def read(self, text: bytes) -> list[Run]:
+        return read_runs(text)
+
     def run_wayfare(
         self, case: str, data: Data, settings: Settings, peer_runs: list[Run]
     ) -> list[Run]:
-        return read_runs(self.finished(case, data, settings).read_bytes())
+        return self.read(self.finished(case, data, settings).read_bytes())
 
     def drawings(self, data: Data, settings: Settings) -> dict[str, str]:
         paths = {
@@ -153,6 +161,11 @@ def difference(runs: list[Run], method: str, other: str) -> Estimate:
 
 def instances(runs: list[Run]) -> int:
     return len({run.seed for run in runs})
+
+
+def mean_cost(runs: list[Run], method: str, published: float | None) -> str:
+    text = f"{mean(run.cost for run in of_method(runs, method)):.3f}"
+    return text if published is None else f"{text} ({published:.2f})"
 
 
 def gap_and_time(runs: list[Run], method: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 import torch
 
-from bench.policy import names, products, race
+from bench.policy import names, pointer_race, products, race
 from bench.policy.library import builds
 from bench.solver import Run
 
@@ -18,8 +18,11 @@ def measure(case: str, seeds: range, cap: float, device: str) -> list[Run]:
     if case == names.PRODUCTS:
         sgemm = products.numpy_sgemm()
         return [run for seed in seeds for run in products.race(libraries[0], sgemm, seed)]
-    problem, size = names.MODELS[case]
-    entrants = [*race.entrants(size, problem == names.CVRP, libraries, len(cores), device)]
+    if case in names.POINTERS:
+        entrants = [*pointer_race.entrants(case, libraries)]
+    else:
+        problem, size = names.MODELS[case]
+        entrants = [*race.entrants(size, problem == names.CVRP, libraries, len(cores), device)]
     return [entrant.run(cores, seed, cap) for seed in seeds for entrant in entrants]
 
 

@@ -1,7 +1,8 @@
-/* What the policy's speed suite calls. It is linked with the library's archive, since the matrix
+/* What the policies' speed suites call. It is linked with the library's archive, since the matrix
  * product is not public. */
 #include "base/status.h"
 #include "policy/model.h"
+#include "policy/settings.h"
 
 #include <string.h>
 
@@ -19,6 +20,29 @@ wf_status bench_import(const wf_tensor *tensors, int32_t count, int32_t heads, w
     return status;
 }
 
+/* From settings in JSON, and every tensor under Wayfare's own name. */
+wf_status bench_assemble(const char *text, const wf_tensor *tensors, int32_t count, wf_model **out,
+                         wf_error *error) {
+    wf_model_settings settings;
+    json_t *object = json_loads(text, 0, NULL);
+    wf_status status = wf_model_settings_from_json(object, &settings, error);
+    json_decref(object);
+    WF_TRY(status);
+    WF_TRY(wf_model_create(&settings, out, error));
+    bool fits = (*out)->layout.count == count;
+    for (const wf_tensor *given = tensors; fits && given < tensors + count; given++) {
+        const wf_tensor_entry *own = wf_find_tensor(&(*out)->layout, given->name);
+        fits = own && own->place.rows == given->rows && own->place.columns == given->columns;
+        if (fits)
+            memcpy((*out)->weights + own->place.offset, given->values,
+                   sizeof(float) * (size_t)given->rows * (size_t)given->columns);
+    }
+    if (fits)
+        return WF_OK;
+    wf_model_free(*out);
+    return wf_fail(error, WF_ERR_INPUT, "the tensors do not fit the settings");
+}
+
 wf_status bench_save(const wf_model *model, const char *path, wf_error *error) {
     return wf_model_write(model, &(wf_output){.path = path}, error);
 }
@@ -34,6 +58,7 @@ typedef struct {
     int32_t path_size;
     double cost;
     wf_device device;
+    int32_t starts;
 } bench_search;
 
 static wf_status search_in(wf_problem *problem, const wf_model *model, bench_search *job,
@@ -45,8 +70,8 @@ static wf_status search_in(wf_problem *problem, const wf_model *model, bench_sea
     wf_options options = wf_options_default();
     options.method = WF_METHOD_POLICY;
     options.threads = job->threads;
-    options.policy =
-        (wf_policy_options){.model = model, .attempts = job->attempts, .device = job->device};
+    options.policy = (wf_policy_options){
+        .model = model, .attempts = job->attempts, .starts = job->starts, .device = job->device};
     while (strcmp(wf_search_name(options.policy.search), job->search) != 0)
         options.policy.search++;
     wf_plan *plan = NULL;
@@ -70,7 +95,24 @@ wf_status bench_solve(const wf_model *model, bench_search *job, wf_error *error)
     return status;
 }
 
-/* Gives the seconds that the steps took, and the mean length of their rollouts. */
+/* The corners take the place of the job's path. */
+wf_status bench_predict_hull(const wf_model *model, bench_search *job, int32_t beam,
+                             double *seconds, wf_error *error) {
+    wf_problem *problem = NULL;
+    wf_prediction *prediction = NULL;
+    WF_TRY(wf_problem_from_points(job->points, job->nodes, &problem, error));
+    wf_predict_options options = {.model = model, .beam = beam};
+    wf_status status = wf_predict(problem, WF_TASK_HULL, &options, &prediction, error);
+    wf_problem_free(problem);
+    WF_TRY(status);
+    job->path_size = prediction->predicted.count;
+    memcpy(job->path, prediction->predicted.stops, (size_t)job->path_size * sizeof *job->path);
+    *seconds = prediction->seconds;
+    wf_prediction_free(prediction);
+    return WF_OK;
+}
+
+/* Gives the seconds that the steps took, and the loss that they report. */
 wf_status bench_train(const char *configuration, int32_t threads, wf_device device,
                       double figures[2], wf_error *error) {
     wf_training_progress last;

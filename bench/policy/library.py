@@ -4,14 +4,17 @@ import ctypes
 import json
 import tempfile
 import weakref
+from collections.abc import Mapping
 from ctypes import Structure, byref, c_char_p, c_double, c_int32, c_int64, c_ssize_t, c_void_p
 from pathlib import Path
+from typing import Self
 
 import torch
 from torch import Tensor
 
 from bench.policy import names
 from bench.policy.pomo import Instances, Weights
+from bench.policy.recurrent import Network
 
 BUILD = Path("build")
 ERROR_BYTES = 512
@@ -44,6 +47,7 @@ class Search(Structure):
         ("path_size", c_int32),
         ("cost", c_double),
         ("device", c_int32),
+        ("starts", c_int32),
     )
 
 
@@ -73,24 +77,38 @@ def builds(device: str) -> list[Library]:
     return libraries
 
 
-class Model:
-    """POMO's weights, or without them the shipped model."""
+def listed(weights: Weights) -> tuple[object, int]:
+    """An array that points into the weights, and its length."""
+    tensors = [
+        NamedTensor(name.encode(), *torch.atleast_2d(values).shape, values.data_ptr())
+        for name, values in weights.items()
+    ]
+    return (NamedTensor * len(tensors))(*tensors), len(tensors)
 
-    def __init__(self, library: Library, vehicles: bool, weights: Weights | None, heads: int):
-        self.library, self.vehicles, self.pointer = library, vehicles, c_void_p()
-        if weights:
-            listed = [
-                NamedTensor(name.encode(), *torch.atleast_2d(values).shape, values.data_ptr())
-                for name, values in weights.items()
-            ]
-            tensors = (NamedTensor * len(listed))(*listed)
-            library.call("bench_import", tensors, len(listed), heads, byref(self.pointer))
-        else:
-            library.call("wf_model_shipped", b"cvrp" if vehicles else b"tsp", byref(self.pointer))
+
+class Model:
+    """What one of the driver's functions makes of its arguments."""
+
+    def __init__(self, library: Library, problem: str, function: str, *arguments: object) -> None:
+        self.library, self.problem, self.pointer = library, problem, c_void_p()
+        library.call(function, *arguments, byref(self.pointer))
         weakref.finalize(self, library.driver.wf_model_free, self.pointer)
 
+    @classmethod
+    def pomo(cls, library: Library, vehicles: bool, weights: Weights, heads: int) -> Self:
+        """Without weights, the shipped model."""
+        problem = "cvrp" if vehicles else "tsp"
+        if weights:
+            return cls(library, problem, "bench_import", *listed(weights), heads)
+        return cls(library, problem, "wf_model_shipped", problem.encode())
+
+    @classmethod
+    def recurrent(cls, library: Library, problem: str, network: Network) -> Self:
+        settings, weights = json.dumps(network.settings(problem)).encode(), network.export()
+        return cls(library, problem, "bench_assemble", settings, *listed(weights))
+
     def solve(
-        self, instance: Instances, search: str, attempts: int, threads: int
+        self, instance: Instances, search: str, attempts: int, threads: int, starts: int = 0
     ) -> tuple[list[int], float]:
         """The best closed path and its length."""
         points, path = instance.points.double(), (c_int32 * (2 * instance.nodes))()
@@ -105,19 +123,29 @@ class Model:
             attempts,
             ctypes.addressof(path),
             device=self.library.device,
+            starts=starts,
         )
         self.library.call("bench_solve", self.pointer, byref(job))
         return [*path[: job.path_size], path[0]], job.cost
 
-    def train(self, stops: int, steps: int, batch: int, threads: int) -> tuple[float, float]:
-        """The seconds that these steps of POMO's loss take, and their rollouts' mean length."""
-        stage = {"loss": "pomo", "steps": steps, "measure_every": steps, "batch": batch}
+    def predict_hull(self, instance: Instances, beam: int) -> tuple[list[int], float]:
+        """The corners, and the seconds that the network took."""
+        points, corners = instance.points.double(), (c_int32 * (instance.nodes + 2))()
+        job = Search(points.data_ptr(), nodes=instance.nodes, path=ctypes.addressof(corners))
+        seconds = c_double()
+        self.library.call("bench_predict_hull", self.pointer, byref(job), beam, byref(seconds))
+        return corners[: job.path_size], seconds.value
+
+    def train(
+        self, stage: Mapping[str, object], steps: int, batch: int, threads: int
+    ) -> tuple[float, float]:
+        """The seconds that these steps take, and the loss that they report."""
         configuration = {
-            "problem": "cvrp" if self.vehicles else "tsp",
+            "problem": self.problem,
             "initial": "initial.safetensors",
             "output": "run",
             "held_out": {"count": 1, "stops": 5, "iterations": 1},
-            "stages": [stage | {"stops": stops, "starts": stops}],
+            "stages": [{**stage, "steps": steps, "measure_every": steps, "batch": batch}],
         }
         figures = (c_double * 2)()
         with tempfile.TemporaryDirectory() as folder:

@@ -6,9 +6,12 @@ PUBLISHED, SHIPPED = "published", "shipped"
 MODELS = {
     f"{problem}-{size}": (problem, size) for size in (PUBLISHED, SHIPPED) for problem in (TSP, CVRP)
 }
+ACTOR, HULL = POINTERS = "actor", "hull"
 
 # A run's `instance` is a task, or a layer and a product.
 SAMPLE, GREEDY, TRAIN, MEMENTO, EAS = "sample", "greedy", "train", "memento", "eas"
+# Whether PyTorch decodes one instance at a time, as Wayfare does.
+ALONE, TOGETHER = "alone", "together"
 THREADED = (SAMPLE, TRAIN)
 FORWARD, INPUTS, WEIGHTS = "forward", "gradient of the input", "gradient of the weights"
 

@@ -135,7 +135,8 @@ def tune(task: str, network: Network, instance: Instances, scale: Scale) -> tupl
 
 def wayfare_turn(model: Model, task: str, instance: Instances, threads: int, scale: Scale) -> Turn:
     if task == names.TRAIN:
-        seconds, length = model.train(STOPS, scale.steps, scale.batch, threads)
+        stage = {"loss": "pomo", "stops": STOPS, "starts": STOPS}
+        seconds, length = model.train(stage, scale.steps, scale.batch, threads)
         if not 0 < length < 2 * math.sqrt(2) * STOPS:
             raise RuntimeError(f"training's rollouts have a mean length of {length}")
         return Turn(seconds, scale.steps * scale.batch, length)
@@ -152,6 +153,7 @@ class Entrant:
     threads: int = 1
     batch: int = 0
     warms_up: bool = False
+    size: int = STOPS
 
     def run(self, cores: list[int], seed: int, least_seconds: float) -> Run:
         os.sched_setaffinity(0, cores[: self.threads])
@@ -160,14 +162,14 @@ class Entrant:
         turns = [self.take_turn()]
         while (seconds := sum(turn.seconds for turn in turns)) < least_seconds:
             turns.append(self.take_turn())
-        run = Run.of_call(self.solver, self.task, STOPS, seed, seconds, turns[0].cost)
+        run = Run.of_call(self.solver, self.task, self.size, seed, seconds, turns[0].cost)
         details = {"work": float(sum(turn.work for turn in turns)), "batch": self.batch}
         return replace(run, threads=self.threads, details=details)
 
 
-def draw_instance(vehicles: bool) -> Instances:
+def draw_instance(vehicles: bool, stops: int = STOPS) -> Instances:
     """Already fitted to the unit square, so that both networks see the same numbers."""
-    instance = Instances.draw(1, STOPS, CAPACITY if vehicles else 0)
+    instance = Instances.draw(1, stops, CAPACITY if vehicles else 0)
     points = instance.points - instance.points.amin(1)
     return replace(instance, points=points / points.max())
 
@@ -178,7 +180,7 @@ def entrants(
     scale, on_gpu = SCALES[device], device == names.CUDA
     instance = draw_instance(vehicles)
     weights = pomo.draw_weights(vehicles, WIDTH, LAYERS, HIDDEN) if size == names.PUBLISHED else {}
-    models = [Model(library, vehicles, weights, HEADS) for library in libraries]
+    models = [Model.pomo(library, vehicles, weights, HEADS) for library in libraries]
     placed = Network({name: values.to(device) for name, values in weights.items()}, HEADS)
     for task in names.GREEDY, names.TRAIN, names.SAMPLE, names.MEMENTO, names.EAS:
         if weights and task in TORCH_TASKS:

@@ -13,6 +13,9 @@ from bench.suites.large import Large
 from bench.suites.matching import Matching
 from bench.suites.mpi import Mpi
 from bench.suites.no_options import NoOptions
+from bench.suites.pointer_figures import PointerFigures
+from bench.suites.pointer_speed import PointerSpeed
+from bench.suites.pointer_tours import PointerTours
 from bench.suites.policy_cost import PolicyCost
 from bench.suites.policy_gaps import CVRP, TSP
 from bench.suites.policy_large import CVRP500, TSP500
@@ -46,6 +49,7 @@ ASSIGNMENTS = (
     Memory(),
 )
 POLICIES = (TSP, CVRP, TSP500, CVRP500, PolicyCost())
+POINTERS = (PointerFigures(), PointerTours())
 
 GROUPS: dict[str, tuple[Suite, ...]] = {
     "tours": TOURS,
@@ -53,9 +57,10 @@ GROUPS: dict[str, tuple[Suite, ...]] = {
     "fleets": FLEETS,
     "assignments": ASSIGNMENTS,
     "policies": POLICIES,
+    "pointers": POINTERS,
 }
 SUITES = {
     suite.name: suite
-    for group in (*GROUPS.values(), (Python(), PolicySpeed(), PolicyGpu(), Mpi()))
+    for group in (*GROUPS.values(), (Python(), PolicySpeed(), PolicyGpu(), PointerSpeed(), Mpi()))
     for suite in group
 }

@@ -1,16 +1,13 @@
 """The time of one attempt against the size of the instance and of the model."""
 
-import json
-import subprocess
 from pathlib import Path
 from statistics import mean
 
-from bench import comparison, report
+from bench import comparison, report, training
 from bench.comparison import EAS, MEMENTO, SAMPLE, SEARCHES, Comparison, Comparisons
 from bench.data import Data
 from bench.solver import Run
 from bench.suite import Results
-from bench.wayfare import WAYFARE
 
 METHODS = (SAMPLE, EAS, MEMENTO)
 SIZES, WIDTHS = (50, 100, 200, 500), (32, 64, 128, 256)
@@ -19,20 +16,13 @@ COUNT, STARTS, ATTEMPTS, STOPS = 2, 50, 50, 100
 
 def untrained(width: int, data: Data) -> Path:
     """One step of training gives a model its MEMENTO part."""
-    folder = data.results / "comparisons" / f"width{width}"
-    if not (folder / "model.safetensors").exists():
-        configuration = {
-            "problem": "tsp",
-            "model": {"width": width, "heads": width // 16, "hidden": 4 * width},
-            "held_out": {"count": 1},
-            "stages": [{"loss": "memento", "steps": 1, "stops": 10, "batch": 1, "attempts": 2}],
-        }
-        folder.mkdir(parents=True, exist_ok=True)
-        path = folder / "configuration.json"
-        path.write_text(json.dumps(configuration))
-        command = [WAYFARE.program, "train", str(path), "-o", str(folder), "--threads", "1"]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return folder / "model.safetensors"
+    configuration = {
+        "problem": "tsp",
+        "model": {"width": width, "heads": width // 16, "hidden": 4 * width},
+        "held_out": {"count": 1},
+        "stages": [{"loss": "memento", "steps": 1, "stops": 10, "batch": 1, "attempts": 2}],
+    }
+    return training.train(f"width{width}", configuration, data)
 
 
 class PolicyCost(Comparisons):

@@ -23,6 +23,16 @@ GPU_TASKS = TASKS | {names.SAMPLE: (TASKS[names.SAMPLE][0], 5)}
 MEMENTO_GOAL, THREADS_GOAL = 2, 1.8
 PRODUCTS = (names.FORWARD, names.INPUTS, names.WEIGHTS)
 SEARCHES = (names.SAMPLE, names.MEMENTO, names.EAS)
+RATE_HEADER = [
+    "model",
+    "a second",
+    f"{names.PYTORCH} (batch)",
+    names.WIDEST,
+    "lead",
+    names.AVX2,
+    "lead",
+    "goal",
+]
 
 Rows = Iterator[list[str]]
 
@@ -66,13 +76,12 @@ class PolicySpeed(Suite):
             for case, runs in results.cases.items()
             if case in names.MODELS
         }
-        builds = [names.WIDEST, "lead", names.AVX2, "lead"]
         searches = ["a sampled attempt", f"MEMENTO (goal {MEMENTO_GOAL}x)", "EAS"]
         threads = [f"two threads, searching (goal {THREADS_GOAL}x)", "two threads, training"]
         tables = [
             (
-                ["model", "a second", f"{names.PYTORCH} (batch)", *builds, "goal"],
-                [row for model, runs in models.items() for row in rate_rows(model, runs)],
+                RATE_HEADER,
+                [row for model, runs in models.items() for row in rate_rows(model, runs, TASKS)],
             ),
             (
                 ["model", *searches, *threads],
@@ -106,7 +115,9 @@ class PolicyGpu(PolicySpeed):
         models = {names.MODELS[case][0]: runs for case, runs in results.cases.items()}
         header = ["model", "a second", f"{names.PYTORCH} (batch)", names.WIDEST, "lead", "goal"]
         rates = [
-            row for model, runs in models.items() for row in rate_rows(model, runs, on_gpu=True)
+            row
+            for model, runs in models.items()
+            for row in rate_rows(model, runs, GPU_TASKS, on_gpu=True)
         ]
         searches = [
             [model, *(report.duration(runs[0].size / rate(runs, task)) for task in SEARCHES)]
@@ -127,8 +138,10 @@ def rate(runs: list[Run], task: str, solver: str = names.WIDEST, threads: int = 
     return median(run.details["work"] / run.seconds for run in chosen) if chosen else 0
 
 
-def rate_rows(model: str, runs: list[Run], on_gpu: bool = False) -> Rows:
-    for task, (words, goal) in (GPU_TASKS if on_gpu else TASKS).items():
+def rate_rows(
+    model: str, runs: list[Run], tasks: dict[str, tuple[str, int]], on_gpu: bool = False
+) -> Rows:
+    for task, (words, goal) in tasks.items():
         peer, row = rate(runs, task, names.PYTORCH), [model, words, report.ABSENT]
         if peer:
             run = next(run for run in runs if (run.instance, run.solver) == (task, names.PYTORCH))

@@ -30,7 +30,7 @@ def test_a_suite_is_published_and_repeats_no_work(suite, tiny, tmp_path, monkeyp
     }
     suite = copy.copy(suite)
     suite.comparisons, suite.reference = lambda data: small, "auto:iterations=20"
-    monkeypatch.setattr(comparison, "MODELS", tmp_path)
+    monkeypatch.setattr("bench.training.MODELS", tmp_path)
 
     def measure():
         cases = {case: suite.run_wayfare(case, data, settings, []) for case in small}
