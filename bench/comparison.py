@@ -79,7 +79,9 @@ class Comparisons(Suite):
         words += [] if asked.figure else ["--reference", self.reference]
         for example in asked.examples:
             words += ["--model", str(training.train_example(example, data, settings.scale))]
-        key = training.key_of(" ".join(words), asked.figure or self.weights)
+        # A trained model's path already changes with all that it came from.
+        shipped = "" if asked.examples else asked.figure or self.weights
+        key = training.key_of(" ".join(words), shipped)
         path = data.results / "comparisons" / f"{self.name}-{case}-{key}.json"
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
