@@ -227,15 +227,22 @@ def advantages(walk: Walk) -> Tensor:
     return lengths.mean(1, keepdim=True) - lengths
 
 
-def reinforce(network: Network, instances: Instances) -> tuple[Tensor, Walk]:
-    """The loss of one sampled attempt on each instance."""
-    decoder, chances = Decoder(network, instances), []
+def sample(walk: Walk, logits: Callable[[Walk], Tensor]) -> Tensor:
+    """Finishes the walk, and gives each rollout's log-probability."""
+    chances = []
 
     def choose(walk: Walk) -> Tensor:
-        probabilities = decoder.logits(walk).softmax(2)
+        probabilities = logits(walk).softmax(2)
         nodes = draw_nodes(probabilities)
         chances.append(probabilities.gather(2, nodes[..., None]))
         return nodes
 
-    walk = roll_out(Walk(instances, instances.every_start()), choose)
-    return -(advantages(walk) * torch.cat(chances, 2).log().sum(2)).mean(), walk
+    roll_out(walk, choose)
+    return torch.cat(chances, 2).log().sum(2)
+
+
+def reinforce(network: Network, instances: Instances) -> tuple[Tensor, Walk]:
+    """The loss of one sampled attempt on each instance."""
+    walk = Walk(instances, instances.every_start())
+    chances = sample(walk, Decoder(network, instances).logits)
+    return -(advantages(walk) * chances).mean(), walk

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from bench.policy.pomo import CLIP, Instances, Walk, Weights, draw_nodes, mask_of, roll_out, rows_at
+from bench.policy.pomo import CLIP, Instances, Walk, Weights, mask_of, rows_at, sample
 
 SEQ2SEQ, ATTENTION, POINTER, ACTOR = "seq2seq", "seq2seq+attention", "pointer", "actor"
 FEATURES, CRITIC_GLIMPSES = 3, 3
@@ -234,17 +234,10 @@ def supervised_loss(network: Network, points: Tensor, targets: Tensor) -> Tensor
 def critic_loss(network: Network, instances: Instances, starts: Tensor) -> tuple[Tensor, Walk]:
     """The actor's and the critic's, summed over instances, for a sampled tour from each start."""
     walk = Walk(instances, starts)
-    actor, chances = Actor(network, walk), []
-
-    def choose(walk: Walk) -> Tensor:
-        probabilities = actor.logits(walk).softmax(2)
-        nodes = draw_nodes(probabilities)
-        chances.append(probabilities.gather(2, nodes[..., None]))
-        return nodes
-
-    lengths, expected = roll_out(walk, choose).lengths(), network.critic(instances.points)
+    chances = sample(walk, Actor(network, walk).logits)
+    lengths, expected = walk.lengths(), network.critic(instances.points)
     excess = lengths - expected.detach()[:, None]
-    actor_loss = (excess * torch.cat(chances, 2).log().sum(2)).mean(1)
+    actor_loss = (excess * chances).mean(1)
     return (actor_loss + (expected - lengths.mean(1)).square()).sum(), walk
 
 
