@@ -59,7 +59,7 @@ test: lint-style
 lint: lint-style lint-c
 
 lint-style: tools
-	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS) $(CXX_SOURCES)
+	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS) $(CXX_SOURCES)
 	$(TOOLS)/ruff format --check
 	$(TOOLS)/ruff check
 	$(TOOLS)/mypy
@@ -81,7 +81,7 @@ test-python: python build
 	$(TOOLS)/pytest
 
 format: tools
-	clang-format -i $(C_SOURCES) $(C_HEADERS) $(CXX_SOURCES)
+	@clang-format -i $(C_SOURCES) $(C_HEADERS) $(CXX_SOURCES)
 	$(TOOLS)/ruff check --select I --fix
 	$(TOOLS)/ruff format
 

@@ -268,7 +268,7 @@ static double critic_loss(bench *self) {
     assert_true(
         wf_criticise(&critic, &self->model->critic, net, &self->instances, &self->workspace));
     spy.loss = 0;
-    for (int32_t i = 0; i < self->size.instances; i++)
+    for (int32_t i = 0; i < COUNT(LENGTHS); i++)
         spy.loss += pow(critic.expected[i] - LENGTHS[i], 2);
     wf_critic_backward(&critic, LENGTHS);
     return spy.magnitude = spy.loss;

@@ -136,12 +136,9 @@ static void marks_are_the_papers(void **state) {
 static double teach(const wf_model *model, wf_instances instances, const wf_answer *answers,
                     wf_real *gradient) {
     wf_workspace workspace = {.backend = wf_cpu_backend()};
-    wf_lesson lesson = {&(wf_stage){.loss = WF_LOSS_SUPERVISED},
-                        model,
-                        gradient,
-                        &workspace,
-                        instances,
-                        .answers = answers};
+    wf_lesson lesson = {&(wf_stage){.loss = WF_LOSS_SUPERVISED}, model, .workspace = &workspace,
+                        instances, .answers = answers};
+    lesson.gradient = gradient;
     assert_true(wf_take_lesson(&lesson));
     wf_workspace_free(&workspace);
     return lesson.loss;

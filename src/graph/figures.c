@@ -115,7 +115,8 @@ static bool harvest_triangles(qhT *qh, figure *self) {
 
 wf_status wf_convex_hull(const double *points, int32_t count, int32_t *out, int32_t *size,
                          wf_error *error) {
-    figure self = {points, count, out, 0};
+    figure self = {.points = points, .count = count};
+    self.out = out;
     wf_status status = run_qhull((char[]){"qhull Pp"}, harvest_hull, &self, error);
     *size = self.size;
     return status;
@@ -124,7 +125,8 @@ wf_status wf_convex_hull(const double *points, int32_t count, int32_t *out, int3
 /* These options cope with points on a common circle, as a grid's are. */
 wf_status wf_delaunay(const double *points, int32_t count, int32_t *out, int32_t *size,
                       wf_error *error) {
-    figure self = {points, count, out, 0};
+    figure self = {.points = points, .count = count};
+    self.out = out;
     wf_status status =
         run_qhull((char[]){"qhull d Qt Qbb Qc Qz Q12 Pp"}, harvest_triangles, &self, error);
     *size = self.size;

@@ -91,7 +91,8 @@ void wf_model_start(wf_model *model, const wf_model *source, uint64_t seed) {
 }
 
 wf_policy wf_model_policy(const wf_model *model, bool latents, wf_real *gradient) {
-    wf_net net = {wf_cpu_backend(), model->weights, gradient};
+    wf_net net = {.backend = wf_cpu_backend(), .weights = model->weights};
+    net.gradient = gradient;
     if (model->settings.shape.recurrent != WF_NOT_RECURRENT)
         return wf_actor_policy(&model->recurrent, net);
     return wf_attention_policy(latents ? &model->with_latents : &model->plain, net);

@@ -29,7 +29,8 @@ wf_status wf_load_tensors(const wf_model *model, wf_real *block, const char *pre
     for (int32_t i = 0; i < model->layout.count; i++) {
         wf_stored_name name;
         wf_stored_tensor stored = describe(&model->layout.tensors[i], prefix, name);
-        wf_matrix values = wf_weights_at(block, model->layout.tensors[i].place);
+        wf_parameter place = model->layout.tensors[i].place;
+        wf_matrix values = wf_matrix_of(block + place.offset, place.rows, place.columns);
         WF_TRY(wf_safetensors_find(file, &stored, error));
         memcpy(values.values, stored.data, wf_cells(values) * sizeof(wf_real));
         int32_t strays = 0;

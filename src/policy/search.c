@@ -4,6 +4,8 @@
 #include "policy/batches.h"
 #include "policy/beam.h"
 
+#include <string.h>
+
 /* More rollouts than this push each other's lists out of the cache. */
 enum { LARGEST_CREW = 128 };
 /* In an active search each crew repeats the encoder's work, and holds its memory. */
@@ -208,16 +210,18 @@ static bool search_by_beam(wf_policy_search *search) {
         !wf_search_beam(&tours, search->policy.network, search->policy.net, &instance, width,
                         search->budget, workspace))
         return false;
-    for (const int16_t *tour = tours.nodes; tour < tours.nodes + tours.count * nodes;
-         tour += nodes) {
+    for (int32_t i = 0; i < tours.count; i++) {
+        const int16_t *tour = tours.nodes + i * nodes;
         double length = 0;
-        for (int32_t i = 0; i < nodes; i++)
-            length += wf_problem_cost(sketch->problem, wf_stop_of(sketch, tour[i]),
-                                      wf_stop_of(sketch, tour[(i + 1) % nodes])) /
+        for (int32_t to = 0, from = nodes - 1; to < nodes; from = to++)
+            length += wf_problem_cost(sketch->problem, wf_stop_of(sketch, tour[from]),
+                                      wf_stop_of(sketch, tour[to])) /
                       sketch->unit;
-        for (int32_t i = 0; length < search->best.length && i <= nodes; i++)
-            search->best.nodes[i] = tour[i % nodes];
-        search->best.length = WF_MIN(search->best.length, length);
+        if (i > 0 && length >= search->best.length)
+            continue;
+        memcpy(search->best.nodes, tour, (size_t)nodes * sizeof *tour);
+        search->best.nodes[nodes] = tour[0];
+        search->best.length = length;
     }
     search->rollouts = tours.count;
     wf_budget_spend(search->budget, 1);

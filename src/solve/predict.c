@@ -42,7 +42,7 @@ static wf_status predict(const wf_sketch *sketch, const wf_model *model, int32_t
                  wf_search_beam(&spelled, &model->recurrent, net, &instance, beam, NULL, workspace);
     WF_TRY(wf_check_device(workspace->backend, error));
     size_t total = (size_t)spelled.length + (size_t)exact.count;
-    wf_prediction *prediction = found ? malloc(sizeof **out + total * sizeof(int32_t)) : NULL;
+    wf_prediction *prediction = found ? calloc(1, sizeof **out + total * sizeof(int32_t)) : NULL;
     if (!prediction)
         return wf_out_of_memory(error);
     int32_t *stops = (int32_t *)(prediction + 1);

@@ -12,7 +12,7 @@
 
 /* A tile of 6 rows then takes three quarters of the registers. */
 enum { TILE_VECTORS = LANES == 16 ? 4 : 2, PANEL = TILE_VECTORS * LANES, PANEL_DEPTH = 256 };
-enum { FEWEST_TILE_ROWS = 6, MOST_TILE_ROWS = 8 };
+enum { FEWEST_TILE_ROWS = 6, MOST_TILE_ROWS = 8, WIDEST_ROW = 4096, DEPTHS_TOGETHER = 4 };
 
 /* Copies `in`, with any steps, to the corner of `out`, whose other columns become 0. */
 static void copy_padded(wf_matrix out, wf_matrix in) {
@@ -164,17 +164,57 @@ INLINE const wf_real *moved(const wf_real *values, int32_t by) {
     return values ? values + by : NULL;
 }
 
+INLINE product part_of(const product *whole, int32_t column, int32_t width) {
+    wf_finish finish = whole->finish;
+    return (product){wf_columns(whole->out, column, width),
+                     whole->left,
+                     wf_columns(whole->right, column, width),
+                     whole->scale,
+                     {moved(finish.bias, column), moved(finish.addend, column), finish.rectify,
+                      moved(finish.gate, column)}};
+}
+
+/* A single row has no use for tiles, and is as fast as the right side can be read. That is in its
+ * own order, a few rows at a time. The sums are those of a tile, bit for bit. */
+static void multiply_row(const product *job) {
+    _Alignas(64) wf_real sums[WIDEST_ROW];
+    int32_t columns = job->out.columns;
+    memset(sums, 0, (size_t)columns * sizeof *sums);
+    for (int32_t depth = 0; depth < job->left.columns; depth += DEPTHS_TOGETHER) {
+        wf_real lefts[DEPTHS_TOGETHER];
+        const wf_real *rights[DEPTHS_TOGETHER];
+        UNROLLED
+        for (int i = 0; i < DEPTHS_TOGETHER; i++) {
+            lefts[i] = job->left.values[(depth + i) * job->left.column_step];
+            rights[i] = wf_row(job->right, depth + i);
+        }
+        for (int32_t at = 0; at < columns; at += LANES) {
+            lanes sum = load(sums + at);
+            UNROLLED
+            for (int i = 0; i < DEPTHS_TOGETHER; i++)
+                sum = ADD_PRODUCT(sum, lefts[i], load(rights[i] + at));
+            store(sums + at, sum);
+        }
+    }
+    for (int32_t at = 0; at < columns; at += LANES) {
+        product part = part_of(job, at, LANES);
+        finish_tile(&part, (lanes[1][TILE_VECTORS]){{load(sums + at)}}, &(ptrdiff_t){0},
+                    (tile_shape){1, 1, LANES});
+    }
+}
+
 static void multiply(wf_matrix out, wf_real scale, wf_matrix left, wf_matrix right,
                      wf_finish finish) {
+    const product whole = {out, left, right, scale, finish};
+    if (out.rows == 1 && right.column_step == 1 && out.columns % LANES == 0 &&
+        out.columns <= WIDEST_ROW && left.columns % DEPTHS_TOGETHER == 0) {
+        multiply_row(&whole);
+        return;
+    }
     for (int32_t column = 0, width = PANEL; column < out.columns; column += width) {
         while (width > out.columns - column)
             width = width > LANES ? width - LANES : out.columns - column;
-        product job = {wf_columns(out, column, width),
-                       left,
-                       wf_columns(right, column, width),
-                       scale,
-                       {moved(finish.bias, column), moved(finish.addend, column), finish.rectify,
-                        moved(finish.gate, column)}};
+        product job = part_of(&whole, column, width);
         if (right.column_step == 1 && width >= LANES)
             multiply_panel(&job);
         else
