@@ -86,6 +86,8 @@ typedef struct {
                             const wf_memory *memory);
     void (*remember)(const wf_memory *memory, const wf_rollouts *rollouts);
 
+    /* Between matrices of one size; `in` may have any steps. */
+    void (*rearrange)(wf_matrix out, wf_matrix in);
     /* Copies chosen rows, and adds their gradients back. */
     void (*gather)(wf_matrix out, wf_matrix in, wf_picks picks);
     void (*gather_backward)(wf_matrix d_in, wf_matrix d_out, wf_picks picks);

@@ -9,22 +9,28 @@ wf_lstm_layer wf_add_lstm(wf_layout_of_weights *layout, int32_t inputs, int32_t 
     return (wf_lstm_layer){input, wf_add_linear(layout, "recurrent", width, GATES * width, false)};
 }
 
+/* Rows a power of two apart would compete for the same few lines of the cache. */
+static wf_matrix take_staggered(wf_workspace *workspace, int32_t rows, int32_t columns) {
+    return wf_columns(wf_take_matrix(workspace, rows, columns + WF_PADDING), 0, columns);
+}
+
 wf_lstm wf_take_lstm(wf_workspace *workspace, wf_net net, wf_lstm_layer layer, int32_t rows,
                      int32_t kept_steps, bool learns) {
     wf_lstm lstm = {
         .net = net, .layer = layer, .rows = rows, .stride = rows, .times = kept_steps + 1};
     int32_t all = lstm.times * rows, width = layer.recurrent.weight.rows;
     lstm.inputs = wf_take_zeros(workspace, all, layer.input.weight.rows);
-    /* Rows a power of two apart would compete for the same few lines of the cache. */
-    lstm.gates =
-        wf_columns(wf_take_matrix(workspace, learns ? all : rows, GATES * width + WF_PADDING), 0,
-                   GATES * width);
+    lstm.gates = take_staggered(workspace, learns ? all : rows, GATES * width);
     lstm.cells = wf_take_matrix(workspace, all, width);
     lstm.hidden = wf_take_matrix(workspace, all, width);
     if (learns) {
         lstm.d_hidden = wf_take_matrix(workspace, all, width);
         lstm.d_cells = wf_take_matrix(workspace, rows, width);
+        lstm.turned = take_staggered(workspace, GATES * width, width);
     }
+    if (learns && !workspace->host.failed)
+        net.backend->rearrange(lstm.turned,
+                               wf_transposed(wf_weights_at(net.weights, layer.recurrent.weight)));
     return lstm;
 }
 
@@ -56,8 +62,7 @@ void wf_lstm_step_backward(const wf_lstm *lstm, int32_t time) {
     wf_matrix d_before = wf_at_time(lstm, lstm->d_hidden, time);
     net.backend->step_cells_backward(step, wf_at_time(lstm, lstm->d_hidden, time + 1),
                                      wf_at_time(lstm, lstm->d_cells, 0));
-    net.backend->multiply(d_before, 1, step.gates,
-                          wf_transposed(wf_weights_at(net.weights, lstm->layer.recurrent.weight)),
+    net.backend->multiply(d_before, 1, step.gates, lstm->turned,
                           (wf_finish){.addend = d_before.values});
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     int32_t times;  /* that there is room for; later ones take the places of earlier ones */
     wf_matrix inputs, gates, cells, hidden;
     wf_matrix d_hidden, d_cells; /* only where it learns; the second holds a single time */
+    wf_matrix turned; /* likewise: the recurrent weights transposed, once for all steps */
 } wf_lstm;
 
 /* One that learns must keep all of its steps. */

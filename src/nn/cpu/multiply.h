@@ -122,12 +122,12 @@ INLINE void multiply_tiles(const product *job, tile_shape shape) {
     multiply_rows(job, shape, 0, job->out.rows);
 }
 
-/* A few rows that are left over go in pairs, which matters where they are all there is. */
+/* The last rows go in one or two tiles of four, where that repeats fewer of them. */
 static void multiply_whole_panel(const product *job) {
-    int32_t rows = job->out.rows, left_over = rows % FEWEST_TILE_ROWS;
-    int32_t paired = left_over + 1 < FEWEST_TILE_ROWS ? left_over : 0;
-    multiply_rows(job, (tile_shape){FEWEST_TILE_ROWS, TILE_VECTORS, LANES}, 0, rows - paired);
-    multiply_rows(job, (tile_shape){2, TILE_VECTORS, LANES}, rows - paired, rows);
+    static const int32_t IN_FOURS[FEWEST_TILE_ROWS] = {0, 7, 8, 3, 4, 0};
+    int32_t rows = job->out.rows, first = WF_MAX(rows - IN_FOURS[rows % FEWEST_TILE_ROWS], 0);
+    multiply_rows(job, (tile_shape){FEWEST_TILE_ROWS, TILE_VECTORS, LANES}, 0, first);
+    multiply_rows(job, (tile_shape){4, TILE_VECTORS, LANES}, first, rows);
 }
 
 static void multiply_panel(const product *job) {

@@ -89,6 +89,7 @@ const wf_backend BACKEND = {
     .recall = recall,
     .recall_backward = recall_backward,
     .remember = remember,
+    .rearrange = copy_padded,
     .gather = gather,
     .gather_backward = gather_backward,
     .step_cells = step_cells,

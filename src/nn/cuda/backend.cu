@@ -78,6 +78,7 @@ const char *wf_cuda_open(const char *version, size_t size, wf_precision precisio
         .recall = recall,
         .recall_backward = recall_backward,
         .remember = remember,
+        .rearrange = rearrange,
         .gather = gather,
         .gather_backward = gather_backward,
         .step_cells = step_cells,

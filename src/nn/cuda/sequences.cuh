@@ -3,6 +3,16 @@
 
 #include "nn/cuda/multiply.cuh"
 
+static __global__ void rearrange_kernel(wf_matrix out, wf_matrix in) {
+    auto [row, column] = own_cell(out.columns);
+    if (row < out.rows)
+        wf_row(out, row)[column] = wf_row(in, row)[column * in.column_step];
+}
+
+static void rearrange(wf_matrix out, wf_matrix in) {
+    launch(rearrange_kernel, wf_cells(out), out, in);
+}
+
 static __global__ void gather_rows_kernel(wf_matrix out, wf_matrix in, wf_picks picks) {
     auto [row, column] = own_cell(out.columns);
     if (row < out.rows)
