@@ -179,3 +179,13 @@ def test_pomo_refusals(random, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(ImportError, match="needs PyTorch"):
         wayfare.import_pomo("checkpoint.pt")
+
+
+@pytest.mark.parametrize(("kind", "most"), [("tsp", 1.02), ("cvrp", 1.08)])
+def test_the_shipped_model_is_the_default_and_is_good(kind, most):
+    problem = getattr(wayfare, f"generate_{kind}")(50, seed=1)
+    model = wayfare.Model.shipped(kind)
+    assert model.facts.problem == kind and model.facts.memento and model.facts.compass
+    cost = wayfare.solve(problem, method="policy").cost
+    assert cost == wayfare.solve(problem, method="policy", model=model).cost
+    assert cost < most * wayfare.solve(problem, iterations=1000, threads=1).cost

@@ -38,6 +38,20 @@ def test_the_command_has_its_exit_statuses(home):
     assert run(home, "wayfare", "solve", "missing.csv").returncode == 2
 
 
+def test_the_package_and_its_command_have_the_shipped_weights(home):
+    run(home, "wayfare", "generate", "cvrp", "-n", "20", "-o", "orders.vrp")
+    done = run(home, "wayfare", "solve", "orders.vrp", "--method", "policy", "--json")
+    script = (
+        "from wayfare import generate_tsp, read, solve\n"
+        "for problem in read('orders.vrp'), generate_tsp(20):\n"
+        "    print(solve(problem, method='policy').cost, solve(problem, iterations=1000).cost)"
+    )
+    costs = run(home, "python", "-c", script).stdout.split()
+    routes, good_routes, tour, good_tour = map(float, costs)
+    assert routes == json.loads(done.stdout)["cost"]
+    assert routes < 1.1 * good_routes and tour < 1.02 * good_tour
+
+
 def test_proofs_load_only_bundled_libraries(home):
     """But for those that manylinux promises. The loader reports each library that it starts."""
     run(home, "wayfare", "generate", "tsp", "-n", "60", "-o", "stops.csv")
