@@ -250,7 +250,8 @@ wf_model_facts wf_model_describe(const wf_model *model);
 void wf_model_free(wf_model *model);
 
 typedef enum {
-    WF_SEARCH_AUTO, /* greedy without limits; otherwise the best that the model has parts for */
+    WF_SEARCH_AUTO, /* greedy without limits, and else SGBS; with a temperature, MEMENTO or sampling
+                     */
     WF_SEARCH_GREEDY,
     WF_SEARCH_SAMPLE,
     WF_SEARCH_SGBS,

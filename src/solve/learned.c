@@ -15,7 +15,12 @@
 /* A recurrent network's step takes about this many times as long. */
 #define RECURRENT_WORK 4
 #define MOST_MEMORY_BYTES 4e9
-enum { PUBLISHED_ATTEMPTS = 1600, MOST_DEFAULT_STARTS = 200, MOST_EXPANSION = 64 };
+enum {
+    PUBLISHED_ATTEMPTS = 1600,
+    MOST_DEFAULT_STARTS = 200,
+    MOST_AUGMENTED_STOPS = 250,
+    MOST_EXPANSION = 64
+};
 
 static bool has_memory(wf_search_kind search) {
     return search == WF_SEARCH_MEMENTO || search == WF_SEARCH_MEMENTO_COMPASS;
@@ -77,19 +82,26 @@ static int32_t count_starts(const wf_problem *problem, const wf_policy_options *
     return WF_MIN(all, policy->starts ? policy->starts : usual);
 }
 
+/* At equal time SGBS measures best, on all the images unless the problem is large. No default model
+ * is a speller. */
+static void choose_search(wf_policy_options *policy, int32_t stops, bool open_ended) {
+    if (policy->model && wf_is_speller(policy->model->settings.shape) && !policy->starts &&
+        !policy->augment) {
+        policy->search = WF_SEARCH_BEAM;
+        return;
+    }
+    policy->search = open_ended ? WF_SEARCH_GREEDY : WF_SEARCH_SGBS;
+    policy->augment |= !open_ended && stops <= MOST_AUGMENTED_STOPS;
+}
+
 wf_options wf_settle_policy_limits(const wf_problem *problem, const wf_options *given) {
     wf_options options = *given;
     wf_policy_options *policy = &options.policy;
     if (policy->attempts && (!options.iterations || policy->attempts < options.iterations))
         options.iterations = policy->attempts;
     bool open_ended = options.time == 0 && options.iterations == 0;
-    /* No shipped default is a speller. */
-    if (policy->search == WF_SEARCH_AUTO && policy->model &&
-        wf_is_speller(policy->model->settings.shape) && policy->temperature == 0 &&
-        !policy->starts && !policy->augment)
-        policy->search = WF_SEARCH_BEAM;
-    if (policy->search == WF_SEARCH_AUTO && open_ended && policy->temperature == 0)
-        policy->search = WF_SEARCH_GREEDY;
+    if (policy->search == WF_SEARCH_AUTO && policy->temperature == 0)
+        choose_search(policy, problem->count, open_ended);
     policy->starts = count_starts(problem, policy);
     /* A beam that is given says how much work there is. */
     if (open_ended && policy->search != WF_SEARCH_GREEDY && !policy->beam) {
