@@ -337,7 +337,8 @@ static void take_gradient(wf_workspace *workspace, const wf_model *model, int32_
 /* test_nn_gradients.c holds the baseline's backward kernels to finite differences. */
 static void wider_kernels_give_the_gradients_of_the_baseline(void **state) {
     (void)state;
-    const wf_shape shapes[] = {{true, false, 16, 2, 1, 16, 16}, {false, true, 48, 2, 1, 16, 0}};
+    const wf_shape shapes[] = {{true, false, .width = 16, 2, 1, 16, 16},
+                               {false, true, .width = 48, 2, 1, 16, 0}};
     const wf_backend *backends[3];
     int32_t count = wf_cpu_backends(backends);
     for (int32_t i = 0; i < COUNT(shapes); i++) {

@@ -124,7 +124,7 @@ static void assert_written_model_refused(const stored *self, const wf_model *mod
 static void weights_that_do_not_fit_their_settings_are_refused(void **state) {
     const stored *self = *state;
     wf_model other = *self->model;
-    other.settings.shape = (wf_shape){true, false, 1024, 2, 32, 4096, 0};
+    other.settings.shape = (wf_shape){true, false, .width = 1024, 2, 32, 4096, 0};
     assert_written_model_refused(self, &other, "more weights than it holds");
     other.settings = self->model->settings;
     other.settings.shape.layers = 2;

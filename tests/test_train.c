@@ -55,8 +55,13 @@ static void close_school(school *self) {
 
 static double take_lesson(school *self, uint64_t seed) {
     memset(self->gradient, 0, self->model->layout.size * sizeof(wf_real));
-    wf_lesson lesson = {&self->stage,    self->model,  self->gradient,         &self->workspace,
-                        self->instances, self->labels, wf_random_seeded(seed), 0};
+    wf_lesson lesson = {&self->stage,
+                        self->model,
+                        self->gradient,
+                        &self->workspace,
+                        self->instances,
+                        self->labels,
+                        .random = wf_random_seeded(seed)};
     assert_true(wf_take_lesson(&lesson));
     wf_workspace_reset(&self->workspace);
     return lesson.loss / self->instances.count;
