@@ -33,6 +33,7 @@ target_include_directories(emulated_cuda PRIVATE tests/emulation)
 # Its fibres change stacks behind the back of the sanitizers.
 target_compile_options(emulated_cuda PRIVATE -O1 -g0 -fno-strict-aliasing
   -fno-sanitize=all -Wno-unknown-pragmas -Wno-missing-field-initializers)
+target_link_options(emulated_cuda PRIVATE -fno-sanitize=all)
 set_target_properties(emulated_cuda PROPERTIES CXX_STANDARD 20 CXX_VISIBILITY_PRESET hidden
   OUTPUT_NAME wayfare_cuda LIBRARY_OUTPUT_DIRECTORY emulation)
 add_test(NAME test_cuda_emulated COMMAND test_cuda --required)

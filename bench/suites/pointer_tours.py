@@ -57,12 +57,7 @@ class PointerTours(Comparisons):
                 [SAMPLE], CURVE_COUNT, [STOPS], CURVE_ATTEMPTS, [STARTS], shipped, drawn=True
             ),
             "searches": Comparison(
-                [SAMPLE, *RIVALS],
-                SEARCH_COUNT,
-                [STOPS],
-                [ATTEMPTS],
-                [STARTS],
-                examples=["actor-memento"],
+                [SAMPLE, *RIVALS], SEARCH_COUNT, [STOPS], [ATTEMPTS], [STARTS], shipped
             ),
         }
 

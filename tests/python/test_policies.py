@@ -63,7 +63,7 @@ def test_refusals(policy, options, words):
 def test_a_model_is_the_same_from_a_file_and_in_other_processes(model, tmp_path):
     model.save(tmp_path / "weights")
     assert wayfare.Model.load(tmp_path / "weights").facts == model.facts
-    assert model.facts[:8] == ("tsp", False, 16, 2, 1, 16, True, True)
+    assert model.facts[:9] == ("tsp", "distance", 16, 2, 1, 16, 0, True, True)
     problems = [wayfare.generate_tsp(20, seed=seed) for seed in range(3)]
     search = {"method": "policy", "search": "memento", "attempts": 4}
     costs = [wayfare.solve(problem, model=model, **search).cost for problem in problems]
@@ -153,11 +153,12 @@ def test_pomo_arrays_of_any_layout_give_one_model(random, policy):
     model = wayfare.import_pomo(state, heads=2)
     assert model.facts == (
         "tsp",
-        True,
+        "published",
         16,
         2,
         1,
         32,
+        0,
         False,
         False,
         sum(map(np.size, state.values())),
