@@ -3,7 +3,7 @@
 #include "nn/optimiser.h"
 #include "policy/search.h"
 
-#define USUAL_RATE 3e-5
+#define USUAL_RATE 2e-4
 #define BASELINE_DECAY 0.99
 
 /* A crew has an encoding of its own, since that holds gradients. */
