@@ -220,7 +220,7 @@ wf_status wf_plan_schedule(const wf_problem *problem, const wf_plan *plan, int32
  * may share it. */
 typedef struct wf_model wf_model;
 
-/* A model that comes with the library: "tsp" and "cvrp", for 250 stops and more "tsp500" and
+/* A model that comes with the library: "tsp" and "cvrp", for 300 stops and more "tsp500" and
  * "cvrp500", and the recurrent "hull", "delaunay" and "actor". wf_model_read gives the same for a
  * path such as "shipped:tsp". */
 wf_status wf_model_shipped(const char *name, wf_model **out, wf_error *error);

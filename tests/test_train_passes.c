@@ -11,8 +11,9 @@ static double take_batch(const wf_model *model, wf_loss loss, int32_t pass_size,
     wf_stage stage = {.loss = (int32_t)loss, .starts = 5, .temperature = 1};
     const int16_t *labels[MOST_INSTANCES];
     wf_random for_labels = wf_random_seeded(1);
-    wf_lesson lesson = {
-        &stage, model, gradient, &workspace, .labels = labels, .random = wf_random_seeded(2)};
+    wf_lesson lesson = {&stage, model, .workspace = &workspace, .labels = labels,
+                        .random = wf_random_seeded(2)};
+    lesson.gradient = gradient;
     for (int32_t first = 0; first < MOST_INSTANCES; first += pass_size) {
         lesson.instances = random_instances(&workspace, model->settings.shape.vehicles, pass_size,
                                             NODES, SEED + (uint64_t)first);

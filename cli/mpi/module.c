@@ -29,7 +29,8 @@ static void await(MPI_Request *request) {
             sched_yield();
         else
             nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
-    MPI_Wait(request, MPI_STATUS_IGNORE);
+    /* The analyser knows only some of the calls that begin a request. */
+    MPI_Wait(request, MPI_STATUS_IGNORE); /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
 }
 
 static void lay_out(const size_t *edges, size_t unit) {

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 /* From here on, the models that were tuned on 500 stops do better than those for 100. */
-enum { FEWEST_LARGE_STOPS = 250 };
+enum { FEWEST_LARGE_STOPS = 300 };
 
 const char *wf_default_model(bool vehicles, int32_t stops) {
     static const char *const NAMES[2][2] = {{"tsp", "tsp500"}, {"cvrp", "cvrp500"}};

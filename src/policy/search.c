@@ -1,5 +1,6 @@
 #include "policy/search.h"
 
+#include "base/clock.h"
 #include "base/sort.h"
 #include "policy/batches.h"
 #include "policy/beam.h"
@@ -11,6 +12,12 @@ enum { LARGEST_CREW = 128 };
 /* In an active search each crew repeats the encoder's work, and holds its memory. */
 enum { MOST_ACTIVE_THREADS = 4 };
 
+/* Further images must leave most of a time limit to the rollouts. */
+static bool has_time_for_image(wf_budget *budget) {
+    double limit = budget->options->time;
+    return !wf_budget_over(budget) && (limit == 0 || wf_now() < budget->began + limit / 5);
+}
+
 static void encode_image(void *context, int32_t image, int32_t worker) {
     (void)worker;
     wf_policy_search *search = context;
@@ -19,7 +26,7 @@ static void encode_image(void *context, int32_t image, int32_t worker) {
     instances->points = wf_take_points(workspace, &search->sketch, &image, 1);
     wf_learning learning =
         search->options.search == WF_SEARCH_EAS ? WF_LEARN_TUNABLE : WF_LEARN_NOTHING;
-    if (!workspace->host.failed && (image == 0 || !wf_budget_over(search->budget)))
+    if (!workspace->host.failed && (image == 0 || has_time_for_image(search->budget)))
         search->encodings[image] =
             search->policy.kind->encode(&search->policy, instances, learning, workspace);
 }
