@@ -1,6 +1,8 @@
 /* The costs of assignments. Python keeps their array, and a handle that borrows it. */
 #include "binding.h"
 
+#include "base/pages.h"
+
 #include "model/costs.h"
 
 HANDLE(costs)
@@ -61,8 +63,11 @@ FUNCTION(pairs_from_rows) {
     if (!holds(lengths[1], count, sizeof *columns) || !holds(lengths[2], count, sizeof *values))
         return NULL;
     PyObject *bytes = bytes_of(NULL, count, sizeof(wf_pair));
-    if (bytes)
-        list_pairs(starts, bounds - 1, columns, values, (wf_pair *)PyBytes_AsString(bytes));
+    if (!bytes)
+        return NULL;
+    wf_pair *pairs = (wf_pair *)PyBytes_AsString(bytes);
+    wf_ask_for_huge_pages(pairs, count * sizeof *pairs);
+    list_pairs(starts, bounds - 1, columns, values, pairs);
     return bytes;
 }
 

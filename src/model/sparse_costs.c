@@ -1,4 +1,5 @@
 /* Sorting a list of pairs into rows, by counting. */
+#include "base/pages.h"
 #include "base/sort.h"
 #include "base/status.h"
 #include "model/costs.h"
@@ -126,6 +127,8 @@ static wf_status fill(wf_costs *costs, const wf_pair *pairs, int64_t count, int6
         reallocarray(NULL, (size_t)count + WF_SPARE_PAIRS, sizeof *values);
     if (!starts || !columns || !values)
         return wf_out_of_memory(error);
+    wf_ask_for_huge_pages(columns, (size_t)count * sizeof *columns);
+    wf_ask_for_huge_pages(values, (size_t)count * sizeof *values);
     int64_t longest = 0;
     WF_TRY(count_rows(costs, pairs, count, &longest, error));
     bool forbidden = false;

@@ -1,5 +1,6 @@
 /* The CPU back end. Each of the files that include this compiles it for one instruction set, as
  * BACKEND. */
+#include "base/pages.h"
 #include "nn/backend.h"
 #include "nn/cpu/cells.h"
 #include "nn/cpu/choices.h"
@@ -8,23 +9,6 @@
 #include "nn/cpu/pointing.h"
 #include "nn/cpu/rows.h"
 #include "nn/turns.h"
-
-#include <stdlib.h>
-#include <sys/mman.h>
-
-/* MEMENTO's rings and large tables are read all over, which small pages make slow. */
-static void *allocate(size_t bytes) {
-    enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
-    bool large = bytes >= HUGE_PAGE;
-    void *memory = NULL;
-    if (posix_memalign(&memory, large ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
-        return NULL;
-#ifdef MADV_HUGEPAGE
-    if (large)
-        madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-    return memory;
-}
 
 static void copy(void *to, const void *from, size_t bytes) {
     memcpy(to, from, bytes);
@@ -56,7 +40,7 @@ const wf_backend BACKEND = {
     .name = "cpu",
     .pass_nodes = 128,
     .fault = fault,
-    .allocate = allocate,
+    .allocate = wf_allocate_pages,
     .release = free,
     .copy = copy,
     .clear = clear,
