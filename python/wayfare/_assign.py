@@ -154,7 +154,9 @@ def assign(
     make the solve faster. Raises Infeasible where the allowed pairs leave no full matching.
     """
     costs = as_costs(cost)
-    options: dict[str, Any] = {"maximize": maximize, "threshold": threshold}
+    options: dict[str, Any] = {}
+    if maximize is not False or threshold is not None:
+        options = {"maximize": maximize, "threshold": threshold}
     if method is not None or repair is not None:
         options |= {"method": method, "repair": repair}
     if duals is not None:

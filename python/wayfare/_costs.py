@@ -16,6 +16,8 @@ from ._stored import Stored
 
 Labels = tuple[str, ...] | None
 
+_FLOAT64 = np.dtype(np.float64)
+
 
 def _holds_long_integers(cost: Any, values: NDArray[Any]) -> bool:
     if isinstance(cost, list | tuple) and values.dtype.kind == "f":
@@ -169,9 +171,16 @@ def _adopt(record: tuple[Any, ...]) -> Costs:
 def as_costs(cost: Any) -> Costs:
     if isinstance(cost, Costs):
         return cost
-    return (
-        read_costs(cost) if type(cost) is not np.ndarray and _files.is_file(cost) else Costs(cost)
-    )
+    if type(cost) is not np.ndarray:
+        return read_costs(cost) if _files.is_file(cost) else Costs(cost)
+    if cost.ndim != 2 or cost.dtype is not _FLOAT64 or not cost.flags.aligned:
+        return Costs(cost)
+    # On a small matrix, asking what else it might be takes as long as solving it.
+    costs = Costs.__new__(Costs)
+    costs._keys = costs._origin = costs.row_ids = costs.col_ids = None
+    costs._values, costs.shape, costs._from_integers = cost, cost.shape, False
+    costs._handle = _core.costs_from_array(cost)
+    return costs
 
 
 def read_costs(
